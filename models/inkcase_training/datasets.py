@@ -1,0 +1,73 @@
+"""The public handwriting sets, and which of their writers each stage of fitting may see."""
+
+import csv
+import zipfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+IAM = "iam-lines"
+CEDAR = "cedar-and"
+# Training writers with two or more documents that no network sees, kept for fusion and calibration.
+CALIBRATION_WRITERS = {IAM: 80, CEDAR: 200}
+# Writers that the word networks do see, but without two of their words: the "seen writer" test.
+SEEN_WRITERS = 120
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One image of a set. `part` is `fit`, `calibrate`, `seen` or `test`."""
+
+    path: Path
+    writer: str
+    document: str
+    part: str
+
+    def gray(self) -> NDArray[np.uint8]:
+        return np.asarray(Image.open(self.path).convert("L"))
+
+
+def grouped(entries: Iterable[Entry], key: Callable[[Entry], str]) -> dict[str, list[Entry]]:
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[key(entry)].append(entry)
+    return dict(groups)
+
+
+def load(name: str, data: Path, cache: Path) -> list[Entry]:
+    """Unpack a set into `cache` and divide its training writers, the same way every time."""
+    folder = cache / "data" / name
+    if not (folder / "index.csv").exists():
+        with zipfile.ZipFile(data / "writers" / f"{name}.zip") as archive:
+            archive.extractall(folder)
+    with (folder / "index.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    files: dict[str, dict[str, str]] = defaultdict(dict)  # writer -> document -> its last file
+    for row in rows:
+        if row["split"] == "train":
+            files[row["writer"]][row["document"]] = row["file"]
+    repeated = sorted(writer for writer, documents in files.items() if len(documents) > 1)
+    shuffled = [str(writer) for writer in np.random.default_rng(0).permutation(repeated)]
+    calibrating, rest = set(shuffled[: CALIBRATION_WRITERS[name]]), shuffled[CALIBRATION_WRITERS[name] :]
+    seen = {f for w in rest[:SEEN_WRITERS] for f in list(files[w].values())[:2]} if name == CEDAR else set()
+
+    def part(row: dict[str, str]) -> str:
+        if row["split"] == "test":
+            return "test"
+        if row["writer"] in calibrating:
+            return "calibrate"
+        return "seen" if row["file"] in seen else "fit"
+
+    return [Entry(folder / row["file"], row["writer"], row["document"], part(row)) for row in rows]
+
+
+def stack_lines(lines: list[NDArray[np.uint8]], gap: int = 12, margin: int = 60) -> NDArray[np.uint8]:
+    """A page made of a document's lines, one under another."""
+    width = max(line.shape[1] for line in lines)
+    rows = [np.pad(line, ((0, gap), (0, width - line.shape[1])), constant_values=255) for line in lines]
+    return np.pad(np.vstack(rows), margin, constant_values=255)

@@ -1,0 +1,36 @@
+"""All that is measured in a sample of any text, before it is compared with anything."""
+
+import numpy as np
+
+import inkcase_models
+from inkcase.sdk import Features, Sample
+from inkcase_plugins.writer import layout, same_ink, screening, texture
+from inkcase_plugins.writer.suitability import handwriting
+from inkcase_plugins.writer.tracing import moved
+
+CODEBOOK = "writer/codebook.npz"
+MODELS = [screening.NETWORK, texture.NETWORK, CODEBOOK]
+
+
+def extract(sample: Sample) -> tuple[Features, dict[str, texture.Array]]:
+    """Facts about the sample, and each family's vectors: the whole, then each of its longest words."""
+    writing, set_aside = handwriting(sample)
+    drawing, matrix = writing.standard()
+    path = moved(writing.path, matrix)
+    words = layout.find_words(drawing, path, writing.amount)
+    corners = words.boxes[:, None, :2] + words.boxes[:, None, 2:] * np.float32(
+        [(0, 0), (1, 0), (1, 1), (0, 1)]
+    )
+    to_sample = writing.to_picture @ np.linalg.inv(matrix)
+    on_page = corners @ to_sample[:2, :2].T + to_sample[:2, 2] + (sample.area.x + 0.5, sample.area.y + 0.5)
+    facts: Features = {
+        "amount": np.array(writing.amount),
+        "set_aside": np.array(set_aside),
+        "degrees": np.array(writing.degrees),
+        "joining": np.array(layout.letters_per_piece(writing)),
+        "measures": layout.measures(writing, matrix, words, sample.page.dpi),
+        "word_corners": on_page.astype(np.float32),
+        "word_amounts": words.amounts,
+        **same_ink.fingerprint(path, writing.piece),
+    }
+    return facts, texture.statistics(drawing, words.parts, inkcase_models.arrays(CODEBOOK))

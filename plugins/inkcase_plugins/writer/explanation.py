@@ -1,0 +1,104 @@
+"""The tables and sentences that explain a comparison."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from inkcase.sdk import Described, Section, Table, verbal
+from inkcase.sdk.calibration import Calibration
+from inkcase.sdk.performance import performance_table
+
+STYLES = (
+    "The samples differ in kind: the questioned writing is mostly {questioned} and the known writing mostly "
+    "{known}. One person's print and cursive look like two people, so no more than moderate support for "
+    "different writers is claimed. Ask for known writing of the same kind."
+)
+CALIBRATION = (
+    "Several samples of one side are pooled into one model; their ratios are never multiplied. The score "
+    "becomes a likelihood ratio by logistic regression on pairs from different documents, by writers whom "
+    "the features were not fitted on, for each amount of writing. The ratio is capped at the empirical "
+    "bounds (ELUB) of those pairs."
+)
+LIMITS = (
+    "The models know natural handwriting in the Latin script. They do not address disguise, imitation, "
+    "tracing, signatures or other scripts, nor the effects of age, illness or posture.",
+    "The ratio is score-based, and is relative to the reference population. If the plausible other writers "
+    "are more alike than that population (for example relatives, or pupils of one school), it overstates "
+    "the support for the same writer.",
+)
+MEASURES = (
+    ("Slant to the right", "{:.0f}", "°"),
+    ("Size (about the x-height)", "{:.1f}", " mm"),
+    ("Word spacing, in sizes", "{:.1f}", ""),
+    ("Stroke width", "{:.2f}", " mm"),
+)
+
+
+def _signed(value: float) -> str:
+    return f"{value:+.2f}".replace("-", "−")
+
+
+def unused(given: Sequence[Described], used: Sequence[Described]) -> list[str]:
+    if len(given) == len(used):
+        return []
+    names = [sample.name for sample in used]
+    remarks = []
+    for sample in given:
+        if sample.name in names:
+            names.remove(sample.name)
+        else:
+            remarks.append(
+                f"{sample.name} was not used: {sample.refusal or 'it repeats the ink of another sample'}."
+            )
+    return remarks
+
+
+def contributions(
+    shares: dict[str, float], calibration: Calibration, amount: float, reported: float
+) -> Table:
+    """The parts add up to the reported log10 LR."""
+    offset, one, total = calibration.llrs(np.array([0, 1, sum(shares.values())]), amount)[1]
+    rows = [(family, _signed((one - offset) * share)) for family, share in shares.items()]
+    rows.append(("Adjustment for the amount of writing", _signed(offset)))
+    if abs(reported - total) > 0.005:
+        rows.append(("Cap", _signed(reported - total)))
+    return Table(
+        "What each family contributes", ("Family", "log10 LR"), (*rows, ("Reported", _signed(reported)))
+    )
+
+
+def measures(questioned: Sequence[Described], known: Sequence[Described]) -> Table:
+    first, second = (
+        np.vstack([sample.features["measures"] for sample in side]).T for side in (questioned, known)
+    )
+    rows = []
+    for (name, digits, unit), ours, theirs in zip(MEASURES, first, second, strict=True):
+        ours, theirs = ours[~np.isnan(ours)], theirs[~np.isnan(theirs)]
+        missing = "scale unknown" if unit == " mm" else "too few words"
+        value = digits.format(np.median(ours)) + unit if len(ours) else missing
+        ends = dict.fromkeys(map(digits.format, (theirs.min(), theirs.max()))) if len(theirs) else None
+        rows.append((name, value, " to ".join(ends) + unit if ends else missing))
+    return Table("Measures, for comparison by eye", ("Measure", "Questioned", "Known range"), tuple(rows))
+
+
+def agreement_table(agreement: dict[str, float]) -> list[Table]:
+    rows = tuple((name, verbal.headline(llr)) for name, llr in agreement.items())
+    return [Table("Do the known samples agree?", ("Sample", "Against the others"), rows)] if rows else []
+
+
+def disagreement(agreement: dict[str, float]) -> list[str]:
+    odd = ", ".join(name for name, llr in agreement.items() if llr <= -1)
+    return (
+        [f"The known samples do not all agree with one another ({odd}). Check who wrote them."] if odd else []
+    )
+
+
+def method(account: str, calibration: Calibration) -> tuple[Section, ...]:
+    title, words = account.split("\n", 1)
+    population = (
+        f"The calibration used is “{calibration.name}”. Its reference population is {calibration.population}."
+    )
+    tables = (performance_table(calibration.validation),) if calibration.validation else ()
+    return Section(title, (words, CALIBRATION, population), tables), Section(
+        "What writer comparison cannot do", LIMITS
+    )

@@ -1,0 +1,64 @@
+"""From feature vectors to one score: project, pool, compare by cosine, normalise against a cohort, fuse."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float32]
+NEIGHBOURS = 40  # of the cohort's writers, the most similar this many set the yardstick
+
+
+def unit(rows: Array) -> Array:
+    return rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + np.float32(1e-9))
+
+
+def pooled(rows: Array, amounts: Sequence[float] | Array) -> Array:
+    """One model of a writer from several samples, each counting for its amount of writing."""
+    return (np.asarray(amounts, np.float32) @ rows / np.sum(amounts, dtype=np.float32))[None]
+
+
+def joint_amount(first: float | Array, second: float | Array) -> NDArray[np.float64]:
+    """The harmonic mean, because the shorter side limits what a comparison can show."""
+    return np.asarray(2 * first * second / (first + second), np.float64)
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Unit embeddings, with how they score against their nearest neighbours in the cohort."""
+
+    rows: Array
+    usual: Array
+    spread: Array
+
+    def against(self, other: "Placed") -> Array:
+        """Scores for every pair of rows (adaptive symmetric normalisation).
+
+        Two writers who are alike only in the way that many are get no credit for it.
+        """
+        cosines = self.rows @ other.rows.T
+        return (
+            (cosines - self.usual[:, None]) / self.spread[:, None] + (cosines - other.usual) / other.spread
+        ) / 2
+
+
+@dataclass(frozen=True)
+class Space:
+    """One family's space, in which a writer's own variation is equally wide in every direction."""
+
+    mean: Array
+    axes: Array
+    cohort: Array
+
+    @classmethod
+    def named(cls, family: str, arrays: Mapping[str, Array]) -> "Space":
+        return cls(*(arrays[f"{family}_{part}"] for part in ("mean", "axes", "cohort")))
+
+    def embed(self, vectors: Array) -> Array:
+        return (vectors - self.mean) @ self.axes
+
+    def place(self, embeddings: Array) -> Placed:
+        rows = unit(embeddings)
+        nearest = np.partition(rows @ self.cohort.T, -NEIGHBOURS)[:, -NEIGHBOURS:]
+        return Placed(rows, nearest.mean(1), nearest.std(1))

@@ -1,0 +1,81 @@
+"""Writer comparison on the word "and" (Hybrid Deep Learning: Shaikh, Chauhan, Chu and Srihari, 2018)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+import cv2
+import numpy as np
+
+from inkcase.sdk import Described, Features, Figure, Finding, Sample, Unsuitable
+from inkcase_plugins.writer import keypoints, word_features
+from inkcase_plugins.writer.hybrid import Hybrid, Side
+from inkcase_plugins.writer.scoring import Array
+
+MOST_MATCHES = 12
+MOST_FIGURES = 3
+ZOOM = 3
+
+
+def _matched(first: Features, second: Features) -> bytes:
+    """The two words side by side, with lines between their closest keypoints."""
+    pair = cv2.resize(255 - np.hstack([first["word"], second["word"]]) // 2, None, fx=ZOOM, fy=ZOOM)
+    picture, colour = cv2.cvtColor(pair, cv2.COLOR_GRAY2BGR), (160, 70, 10)
+    starts, ends = keypoints.places(first), keypoints.places(second) + np.array([first["word"].shape[1], 0])
+    for one, other in keypoints.matches(first, second, MOST_MATCHES):
+        start, end = (
+            np.round((point + 0.5) * ZOOM).astype(int).tolist() for point in (starts[one], ends[other])
+        )
+        cv2.line(picture, start, end, colour, 1, cv2.LINE_AA)
+        for point in (start, end):
+            cv2.circle(picture, point, 6, colour, 2, cv2.LINE_AA)
+    return cv2.imencode(".png", picture)[1].tobytes()
+
+
+class WordAnd(Hybrid):
+    name = "word_and"
+    extractors = word_features.MODELS
+    families = {  # noqa: RUF012
+        "cnn": "Two-channel CNN (learned)",
+        "autoencoder": "Two-channel autoencoder (learned)",
+        "gsc": "Gradient, structure and concavity",
+        "sift": "SIFT keypoints",
+    }
+    method = (
+        "Writer comparison of the word “and”\n"
+        "Each instance is separated from its paper and brought to one size. Two neural networks trained to "
+        "tell writers apart (a convolutional network and an autoencoder) and two engineered families (GSC "
+        "bits and matched SIFT keypoints) each give a similarity, and these are added with fitted weights. "
+        "This follows Hybrid Deep Learning (Shaikh, Chauhan, Chu and Srihari, ICFHR 2018)."
+    )
+
+    def extract(self, sample: Sample) -> tuple[Features, dict[str, Array]]:
+        facts, vectors = word_features.extract(sample)
+        if vectors["gsc"][0] @ self.arrays["is_and"][1:] + self.arrays["is_and"][0] < 0:
+            raise Unsuitable("it does not look like a lower-case “and”, upright and alone")
+        return facts, vectors
+
+    def scores(self, first: Side, second: Side) -> dict[str, float]:
+        table = [
+            [keypoints.similarity(a.features, b.features) for b in second.samples] for a in first.samples
+        ]
+        return super().scores(first, second) | {"sift": float(np.mean(table))}
+
+    def illustrate(
+        self, finding: Finding, questioned: Sequence[Described], sides: tuple[Side, Side]
+    ) -> Finding:
+        first, second = sides
+        pairs = sorted(
+            product(first.samples, second.samples),
+            key=lambda p: -keypoints.similarity(p[0].features, p[1].features),
+        )
+        figures = (
+            Figure(
+                f"The ink that was analysed, and the closest keypoints, in {a.name} (left) and {b.name}.",
+                _matched(a.features, b.features),
+            )
+            for a, b in pairs[:MOST_FIGURES]
+        )
+        used = f"{len(first.samples)} questioned and {len(second.samples)} known instances were used."
+        shown = [f"The figures show the {MOST_FIGURES} most alike pairs."] * (len(pairs) > MOST_FIGURES)
+        return replace(finding, figures=tuple(figures), remarks=(*finding.remarks, used, *shown))

@@ -1,0 +1,65 @@
+"""A sample case, made of synthetic scans and analysed for real."""
+
+import tempfile
+from itertools import count
+from pathlib import Path
+
+from inkcase.cases import analysis, intake
+from inkcase.cases.case import Case
+from inkcase.cases.records import Description, Details
+from inkcase.files import SUFFIX
+from inkcase.imaging.decode import encode
+from inkcase.runner.pool import Pool
+from inkcase.sdk import InkcaseError, Task
+from inkcase_resources.handwriting import DPI, Hand
+
+DETAILS = Details(
+    title="Demonstration with synthetic handwriting",
+    examiner="Demo examiner",
+    number="DEMO-1",
+    client="Demo client",
+    laboratory="Demo laboratory",
+    question="Did writer A or writer B write the note Q1? A program drew every page in this case.",
+)
+NOTE = (
+    "this note is synthetic. leave the parcel by the garden gate before noon and tell nobody about it. "
+    "the key is under the third flower pot, just behind the shed. bring the papers with you on friday "
+    "and we will settle the whole matter quietly."
+)
+SPECIMEN = (
+    "this specimen is synthetic. a quick brown fox jumps over the lazy dog while five wizards pack "
+    "their boxes. we walked along the river every morning and watched the barges carry grain and "
+    "timber down to the harbour."
+)
+LETTER = (
+    "this letter is synthetic. thank you for the kind invitation, which reached me only yesterday. "
+    "i shall be very glad to join you in the spring, provided that the roads are open and the "
+    "weather allows such a long journey."
+)
+HAND_A, HAND_B = 4, 3
+SCANS = (
+    ("note.png", HAND_A, NOTE, Description("", "questioned")),
+    ("specimen-a.png", HAND_A, SPECIMEN, Description("", "known", "A")),
+    ("letter-a.png", HAND_A, LETTER, Description("", "known", "A")),
+    ("specimen-b.png", HAND_B, SPECIMEN, Description("", "known", "B")),
+)
+
+
+def build(folder: Path, pool: Pool, task: Task) -> Case:
+    """A new case in the folder; an earlier demo there is left as it is."""
+    folder.mkdir(parents=True, exist_ok=True)
+    names = (folder / f"demo{f'-{number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
+    case = Case.create(
+        next(p for p in names if not p.exists() and not p.with_suffix(".pdf").exists()), DETAILS
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        for sitting, (name, hand, text, about) in enumerate(SCANS):
+            path = Path(scratch, name)
+            path.write_bytes(encode(Hand(hand).write(text, sitting), dpi=(DPI, DPI)))
+            for outcome in intake.add_files(case, pool, [path], about, task):
+                if outcome.error:
+                    raise outcome.error
+    for result in analysis.run(case, pool, "writer", task):
+        if result.status == "error":
+            raise InkcaseError(result.statement)
+    return case

@@ -1,0 +1,131 @@
+"""Bringing files into a case, and getting their pages back."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sqlalchemy import select
+
+from inkcase.cases.case import Case, Item, put
+from inkcase.cases.records import Description
+from inkcase.imaging.decode import read_file
+from inkcase.imaging.limits import NeedsPassword, Undecodable
+from inkcase.runner import jobs
+from inkcase.runner.pool import Pool
+from inkcase.sdk import InkcaseError, Page, Task
+from inkcase_db import tables
+
+
+@dataclass(frozen=True)
+class Outcome:
+    path: Path
+    item: Item | None = None
+    duplicate: bool = False  # `item` was there already
+    error: InkcaseError | None = None
+
+    def words(self, case: Case) -> str:
+        if self.item is None:
+            return str(self.error)
+        about = case.about(self.item.id)
+        if self.duplicate:
+            state = "withdrawn" if about.withdrawn else about.role
+            return f"{self.path.name} was not added: it is a duplicate of {about.label} ({self.item.name}, {state})."
+        return f"Added {self.item.name} as {about.label}."
+
+
+def _decode(pool: Pool, path: Path, password: str | None, task: Task) -> tuple[bytes, list[jobs.PageFacts]]:
+    source = jobs.Source(path.name, read_file(path))
+    try:
+        pages = list(pool.stream(jobs.inspect, source, ("thumbnail",), task=task))
+    except NeedsPassword:
+        if not password:
+            raise
+        unlocked = replace(source, password=password)
+        pages = list(pool.stream(jobs.inspect, unlocked, ("thumbnail", "page"), task=task))
+    for page in pages:
+        if page.error:
+            raise Undecodable(page.error)
+    return source.read(), pages
+
+
+def _store(case: Case, path: Path, data: bytes, pages: list[jobs.PageFacts], about: Description) -> Outcome:
+    sha256, name = pages[0].sha256, os.fsencode(path.name).decode(errors="replace")
+    with case.writing() as transaction:
+        case.refresh()  # inside the write lock, so that another window cannot take the same label
+        for item in case.items.values():
+            if item.sha256 == sha256:
+                return Outcome(path, item, duplicate=True)
+        about = replace(about, label=case.next_label(about.role))
+        original = transaction.add(tables.originals, f"Stored the original {name}", sha256=sha256, data=data)
+        facts = {"original_id": original, "name": name, "sha256": sha256, "size": len(data)}
+        item_id = transaction.add(tables.items, f"Added {name}", added=transaction.time, **facts)
+        put(transaction, Description, str(item_id), about, f"Labelled {name} as {about.label} ({about.role})")
+        for page in pages:
+            what = f"page {page.number} of {name}"
+            size = {
+                "width": page.width,
+                "height": page.height,
+                "dpi": page.dpi,
+                "notes": " ".join(page.notes),
+            }
+            page_id = transaction.add(
+                tables.pages, f"Read {what}", item_id=item_id, number=page.number, **size
+            )
+            for kind, picture in page.pictures:
+                transaction.add(tables.pictures, f"Pictured {what}", page_id=page_id, kind=kind, data=picture)
+    case.refresh()
+    return Outcome(path, case.items[item_id])
+
+
+def add_files(
+    case: Case, pool: Pool, paths: Sequence[Path], about: Description, task: Task, password: str | None = None
+) -> Iterator[Outcome]:
+    """Each file is one transaction: it goes in with all its pages, or not at all."""
+    about = case.settled(about)
+
+    def decode(path: Path) -> tuple[bytes, list[jobs.PageFacts]] | InkcaseError:
+        try:
+            return _decode(pool, path, password, task)
+        except InkcaseError as error:
+            return (
+                error if isinstance(error, Undecodable) else Undecodable(f"Cannot open {path.name}. {error}")
+            )
+
+    task.progress("Importing", 0, len(paths))
+    for done, (path, decoded) in enumerate(zip(paths, pool.map(decode, paths, task), strict=True), 1):
+        yield (
+            Outcome(path, error=decoded)
+            if isinstance(decoded, InkcaseError)
+            else _store(case, path, *decoded, about)
+        )
+        task.progress("Importing", done, len(paths))
+
+
+def picture(case: Case, page_id: int, kind: str) -> bytes | None:
+    columns = tables.pictures.c
+    rows = case.store.rows(select(columns.data).where(columns.page_id == page_id, columns.kind == kind))
+    return rows[0].data if rows else None
+
+
+def original(case: Case, item: Item) -> bytes:
+    rows = case.store.rows(select(tables.originals.c.data).where(tables.originals.c.id == item.original_id))
+    data = rows[0].data if rows else None
+    if not isinstance(data, bytes) or hashlib.sha256(data).hexdigest() != item.sha256:
+        raise InkcaseError(f"The stored original of {item.name} has changed since it was added.")
+    return data
+
+
+def sources(case: Case, item: Item, page_ids: Sequence[int]) -> Iterator[tuple[jobs.Source, dict[int, int]]]:
+    """What to decode for these pages of an item, with each page's number in that source."""
+    if picture(case, page_ids[0], "page") is None:
+        yield jobs.Source(item.name, original(case, item)), {i: case.pages[i].number for i in page_ids}
+    else:
+        for page_id in page_ids:
+            yield jobs.Source(item.name, picture(case, page_id, "page") or b""), {page_id: 1}
+
+
+def load_page(case: Case, page_id: int) -> Page:
+    ((source, numbers),) = sources(case, case.items[case.pages[page_id].item_id], [page_id])
+    return source.open().page(numbers[page_id])

@@ -1,0 +1,135 @@
+"""Decides what each run takes in, and whether a stored result still stands."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any
+
+from inkcase.cases import chain
+from inkcase.cases.case import Case, Item, Result, dumps
+from inkcase.cases.plans import Input, Plan
+from inkcase.cases.records import ChosenCalibration, Selection
+from inkcase.sdk import Analyzer, InkcaseError
+
+
+class Planner:
+    """A view of the case at one moment; make a new one after any change."""
+
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._inputs: dict[tuple[int, str], tuple[Input, ...]] = {}
+        self._settings: dict[str, dict[str, Any]] = {}
+
+    @cached_property
+    def _selections(self) -> dict[int, list[Selection]]:
+        by_page = defaultdict(list)
+        for selection in self._case.records(Selection).values():
+            by_page[selection.page_id].append(selection)
+        return by_page
+
+    @cached_property
+    def writers(self) -> dict[str, list[Item]]:
+        writers = defaultdict(list)
+        for item in self._case.present("known"):
+            writers[self._case.about(item.id).writer].append(item)
+        return dict(writers)
+
+    def inputs(self, item: Item, word: str) -> tuple[Input, ...]:
+        """The regions drawn for this word (or for no word) stand for the item; without any, its pages do."""
+        if (item.id, word) not in self._inputs:
+            chosen, whole = [], []
+            for page in item.pages:
+                selections = self._selections.get(page.id, [])
+                facts = item.id, page.id, page.number, item.sha256, page.dpi
+                rest = tuple(s.region for s in selections if s.exclude), self._case.about(item.id).signature
+                whole.append(Input(*facts, None, *rest))
+                chosen += [
+                    Input(*facts, s.region, *rest) for s in selections if not s.exclude and s.word == word
+                ]
+            self._inputs[item.id, word] = tuple(chosen or whole)
+        return self._inputs[item.id, word]
+
+    def _known(self, writer: str, word: str) -> tuple[Input, ...]:
+        return tuple(part for item in self.writers.get(writer, []) for part in self.inputs(item, word))
+
+    def settings(self, analyzer: str) -> dict[str, Any]:
+        """A calibration is named and hashed here; the record that holds it stays in the case."""
+        if analyzer not in self._settings:
+            chosen = self._case.records(ChosenCalibration).get(analyzer)
+            self._settings[analyzer] = (
+                {"calibration": chosen.calibration.name, "sha256": chain.digest({"body": dumps(chosen)})}
+                if chosen
+                else {}
+            )
+        return self._settings[analyzer]
+
+    def comparisons(self, name: str, analyzer: Analyzer, only: Collection[int] = ()) -> list[Plan]:
+        """Each questioned item (or `only` these) against each known writer."""
+        questioned = [item for item in self._case.present("questioned") if not only or item.id in only]
+        if not questioned or not self.writers:
+            missing = "a known writer's" if questioned else "a questioned"
+            raise InkcaseError(f"There is nothing to compare: add {missing} item first.")
+        about = name, analyzer.version, analyzer.title, analyzer.word
+        return [
+            Plan(
+                *about,
+                self.inputs(item, analyzer.word),
+                self._known(writer, analyzer.word),
+                writer,
+                self.settings(name),
+            )
+            for item in questioned
+            for writer in self.writers
+        ]
+
+    @cached_property
+    def _newest(self) -> dict[tuple[str, int, str], int]:
+        results = self._case.results.values()
+        return {result.run.plan.subject: result.run.id for result in results if result.status != "error"}
+
+    def is_newest(self, result: Result) -> bool:
+        """No later run has answered the same question."""
+        return result.run.id >= self._newest.get(result.run.plan.subject, 0)
+
+    def is_stale(self, result: Result) -> bool:
+        plan = result.run.plan
+        item = self._case.items[plan.questioned[0].item_id]
+        about = self._case.about(item.id)
+        return (
+            about.withdrawn
+            or about.role != "questioned"
+            or plan.questioned != self.inputs(item, plan.word)
+            or plan.known != self._known(plan.writer, plan.word)
+            or plan.settings != self.settings(plan.analyzer)
+        )
+
+    def standing(self, result: Result) -> str:
+        """Why a result no longer counts; empty if it does."""
+        if self.is_stale(result):
+            return "stale: its inputs have changed"
+        return "" if self.is_newest(result) else "run again since"
+
+    def current(self) -> list[Result]:
+        return [result for result in self._case.results.values() if not self.standing(result)]
+
+    @cached_property
+    def _runs_on(self) -> Counter[int]:
+        runs = {result.run.id: result.run for result in self._case.results.values()}
+        return Counter(run.plan.questioned[0].item_id for run in runs.values())
+
+    def other_runs(self, result: Result) -> str:
+        """So that nobody can re-crop unseen until the number suits."""
+        plan = result.run.plan
+        same = {r.run.id for r in self._case.results.values() if r.run.plan.subject == plan.subject}
+        item_id = plan.questioned[0].item_id
+        label, others = self._case.about(item_id).label, self._runs_on[item_id] - 1
+        return f"Other runs on {label}: {others}, of which {len(same) - 1} asked this same question."
+
+
+def title(case: Case, plan: Plan) -> str:
+    first = plan.questioned[0]
+    if not plan.known:
+        return f"{plan.title} on {case.page_name(first.page_id)}"
+    return f"{case.about(first.item_id).label} and writer {plan.writer}" + (
+        f", “{plan.word}”" if plan.word else ""
+    )

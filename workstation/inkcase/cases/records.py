@@ -1,0 +1,77 @@
+"""What people enter in a case. Each change is a new row, so the history stays whole."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from inkcase.sdk import InkcaseError, Region
+from inkcase.sdk.calibration import Calibration
+from inkcase.sdk.plain import to_plain
+
+Role = Literal["questioned", "known", "other"]
+ROLES: tuple[Role, ...] = get_args(Role)
+FORMS = ("not stated", "original", "copy", "fax", "photo")
+
+
+@dataclass(frozen=True)
+class Details:
+    title: str
+    examiner: str
+    number: str = ""
+    client: str = ""
+    laboratory: str = ""
+    question: str = ""
+    received: str = ""
+    first_proposition: str = "The known writer wrote the questioned writing."
+    second_proposition: str = "Someone else in the reference population wrote the questioned writing."
+
+    def checked(self) -> "Details":
+        if not (self.title.strip() and self.examiner.strip()):
+            raise InkcaseError("A case needs a title and an examiner.")
+        return self
+
+
+@dataclass(frozen=True)
+class Description:
+    """Of an item; its key is the item's id."""
+
+    label: str
+    role: Role
+    writer: str = ""
+    form: str = FORMS[0]
+    description: str = ""
+    signature: bool = False  # no comparer of handwriting is validated for signatures
+    withdrawn: bool = False
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A region of a page that stands for it, or is left out of it, or holds one instance of a word."""
+
+    page_id: int
+    region: Region
+    exclude: bool = False
+    word: str = ""
+
+
+@dataclass(frozen=True)
+class ChosenCalibration:
+    """A laboratory's calibration, copied into the case; its key is the analyzer's name."""
+
+    calibration: Calibration
+    models: dict[str, str]  # those that it was fitted to
+
+    def settings(self, models: dict[str, str]) -> dict[str, Any]:
+        """The settings that make an analyzer with these models use it."""
+        if models != self.models:
+            raise self.misfit()
+        return {"calibration": to_plain(self.calibration)}
+
+    def misfit(self) -> InkcaseError:
+        return InkcaseError(
+            f"The calibration “{self.calibration.name}” was fitted to another analyzer or another "
+            "version of its models. Run “inkcase calibrate” again."
+        )
+
+
+Record = Details | Description | Selection | ChosenCalibration
+KINDS: dict[str, type[Record]] = {kind.__name__.lower(): kind for kind in get_args(Record)}

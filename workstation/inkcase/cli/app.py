@@ -1,0 +1,75 @@
+"""Gathers the commands, and turns expected failures into one line and an exit status."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inkcase.cli import case_commands, file_commands, population_commands
+from inkcase.cli.output import complain, working
+
+app = typer.Typer(
+    help="A workstation for forensic document examiners. “inkcase” alone, or “inkcase CASE”, opens the window.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"Inkcase {version('inkcase')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def demo(
+    folder: Annotated[Path, typer.Argument()] = Path("inkcase-demo"),
+    window: Annotated[bool, typer.Option(help="Open the case afterwards.")] = True,
+) -> None:
+    """Build a sample case and its PDF report, then open it."""
+    from inkcase.cases.demo import build
+    from inkcase.gui.launch import has_display, launch
+    from inkcase.report.issuing import issue
+
+    with working() as (pool, task, _):
+        case = build(folder, pool, task)
+        report = case.store.path.with_suffix(".pdf")
+        issue(case, pool, report, task)
+    print(f"Case:   {case.store.path}\nReport: {report}", flush=True)
+    if window and has_display():
+        raise typer.Exit(launch(case.store.path))
+    if window:
+        print("There is no display, so the window was not opened.")
+
+
+app.add_typer(file_commands.app)
+app.add_typer(population_commands.app)
+app.add_typer(case_commands.app, name="case", help="Create, fill, analyse, verify and report a case.")
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app()
+    except Exception as error:
+        from inkcase.sdk import InkcaseError
+
+        if not isinstance(error, InkcaseError | OSError):
+            raise
+        complain(error)
+        sys.exit(1)

@@ -1,0 +1,260 @@
+"""`inkcase case …`"""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from inkcase.cli.output import Jobs, Json, Output, Password, complain, working
+
+if TYPE_CHECKING:
+    from inkcase.cases.case import Case
+
+app = typer.Typer()
+CasePath = Annotated[Path, typer.Argument(metavar="CASE", show_default=False)]
+ItemName = Annotated[str, typer.Argument(metavar="ITEM", help="A label, such as Q1, or a file name.")]
+Role = Literal["questioned", "known", "other"]
+Form = Literal["original", "copy", "fax", "photo"]
+
+
+def _open(path: Path) -> "Case":
+    from inkcase.cases.case import Case
+
+    return Case.open(path)
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+@app.command()
+def new(
+    path: CasePath,
+    title: Annotated[str, typer.Option(show_default=False)],
+    examiner: Annotated[str, typer.Option(show_default=False)],
+    number: str = "",
+    client: str = "",
+    laboratory: str = "",
+    question: str = "",
+) -> None:
+    """Create a case file."""
+    from inkcase.cases.case import Case
+    from inkcase.cases.records import Details
+
+    Case.create(path, Details(title, examiner, number, client, laboratory, question))
+    print(f"Created {path}.")
+
+
+@app.command("set")
+def set_details(
+    path: CasePath,
+    title: str | None = None,
+    examiner: str | None = None,
+    number: str | None = None,
+    client: str | None = None,
+    laboratory: str | None = None,
+    question: str | None = None,
+    received: str | None = None,
+    first_proposition: str | None = None,
+    second_proposition: str | None = None,
+    calibration: Annotated[
+        str | None, typer.Option(help="One made by “inkcase calibrate”, or “shipped”.")
+    ] = None,
+) -> None:
+    """Change the case's details, or choose its calibration."""
+    case = _open(path)
+    changes = _given(title=title, examiner=examiner, number=number, client=client, laboratory=laboratory)
+    changes |= _given(question=question, received=received)
+    changes |= _given(first_proposition=first_proposition, second_proposition=second_proposition)
+    case.set_details(replace(case.details, **changes))
+    if calibration:
+        from inkcase.cases.population import choose_calibration
+
+        with working() as (pool, task, _):
+            choose_calibration(case, pool, calibration, task)
+
+
+@app.command()
+def add(
+    path: CasePath,
+    files: list[Path],
+    role: Annotated[Role | None, typer.Option(show_default="known with --writer, else other")] = None,
+    writer: Annotated[str, typer.Option(help="Who wrote a known item.", show_default=False)] = "",
+    form: Form | None = None,
+    password: Password = None,
+) -> None:
+    """Import scans. Each goes in whole or not at all."""
+    import sys
+
+    from inkcase.cases.intake import add_files
+    from inkcase.cases.records import Description
+    from inkcase.files import expand
+    from inkcase.imaging.limits import NeedsPassword
+
+    role = role or ("known" if writer else "other")
+    if (role == "known") != bool(writer.strip()):
+        raise typer.BadParameter("known items need a writer, and only they have one", param_hint="--writer")
+    case, about, paths = _open(path), Description("", role, writer, **_given(form=form)), expand(files)
+    failed = False
+    while paths:
+        locked = []
+        with working() as (pool, task, _):
+            for outcome in add_files(case, pool, paths, about, task, password):
+                if isinstance(outcome.error, NeedsPassword) and sys.stdin.isatty():
+                    locked.append(outcome.path)
+                elif outcome.error:
+                    failed = True
+                    complain(outcome.error)
+                else:
+                    print(outcome.words(case))
+        paths = locked
+        if locked:
+            password = typer.prompt(f"Password for {locked[0].name}", hide_input=True, err=True)
+    raise typer.Exit(int(failed))
+
+
+@app.command()
+def item(
+    path: CasePath,
+    name: ItemName,
+    label: str | None = None,
+    role: Role | None = None,
+    writer: str | None = None,
+    form: Form | None = None,
+    description: str | None = None,
+    signature: Annotated[bool | None, typer.Option(help="Signatures are not compared.")] = None,
+    withdrawn: Annotated[
+        bool | None, typer.Option("--withdraw/--restore", help="Nothing is deleted.")
+    ] = None,
+) -> None:
+    """Describe an item, change its role, or withdraw it."""
+    case = _open(path)
+    item_id = case.item_called(name).id
+    changes = _given(label=label, role=role or (writer and "known"), writer=writer, form=form)
+    changes |= _given(description=description, signature=signature, withdrawn=withdrawn)
+    case.describe(item_id, replace(case.about(item_id), **changes))
+    print(f"{case.items[item_id].name} is {case.about(item_id).label}.")
+
+
+@app.command()
+def region(
+    path: CasePath,
+    name: ItemName,
+    box: Annotated[tuple[int, int, int, int] | None, typer.Argument(metavar="X Y WIDTH HEIGHT")] = None,
+    page: Annotated[int, typer.Option(min=1)] = 1,
+    exclude: Annotated[bool, typer.Option("--exclude", help="Leave it out of analyses.")] = False,
+    word: Annotated[str, typer.Option(help="It holds one instance of this word.", show_default=False)] = "",
+    clear: Annotated[bool, typer.Option("--clear", help="First withdraw the page's regions.")] = False,
+) -> None:
+    """Mark a region, in upright page pixels. An item's regions stand for it."""
+    from inkcase.cases.records import Selection
+    from inkcase.sdk import Region
+
+    case = _open(path)
+    pages = case.item_called(name).pages
+    if page > len(pages) or not (box or clear):
+        raise typer.BadParameter(f"give a box or --clear, on one of the item's {len(pages)} page(s)")
+    for key in case.selections(pages[page - 1].id) if clear else ():
+        case.deselect(key)
+    if box:
+        case.select(Selection(pages[page - 1].id, Region(*box), exclude, word.lower()))
+
+
+@app.command()
+def run(path: CasePath, analyzer: str, as_json: Json = False, jobs: Jobs = None) -> None:
+    """Run an analyzer. “writer” weighs each questioned item against each known writer."""
+    from inkcase.cases import analysis
+    from inkcase.cases.planning import title
+    from inkcase.runner.discovery import installed
+
+    if analyzer not in installed().analyzers | installed().broken:
+        raise typer.BadParameter(f"choose from: {', '.join(installed().analyzers)}", param_hint="ANALYZER")
+    case = _open(path)
+    with working(as_json, jobs) as (pool, task, out):
+        for result in analysis.run(case, pool, analyzer, task):
+            subject = title(case, result.run.plan)
+            out.finding({"run": result.run.id, "subject": subject}, subject, case.finding(result.id))
+
+
+@app.command()
+def rank(
+    path: CasePath, csv: Annotated[Path | None, typer.Option(help="Also save it as a CSV file.")] = None
+) -> None:
+    """Rank the known writers for each questioned item, from the current results."""
+    from inkcase.cases.ranking import export_rankings, ranking_table, rankings
+    from inkcase.sdk import InkcaseError, verbal
+
+    case = _open(path)
+    if not (found := rankings(case)):
+        raise InkcaseError("There are no current comparisons. Run “inkcase case run CASE writer” first.")
+    print(verbal.SEARCH_WARNING)
+    for ranking in found:
+        Output().table(ranking_table(case, ranking))
+    if csv:
+        export_rankings(case, csv)
+
+
+@app.command()
+def show(path: CasePath, as_json: Json = False) -> None:
+    """List the case's items and runs."""
+    from inkcase.cases.planning import Planner, title
+    from inkcase.sdk import InkcaseError, Table
+
+    out = Output(as_json)
+    try:
+        case = _open(path)
+    except InkcaseError as error:
+        out.error({}, error)
+        raise typer.Exit(1) from None
+    planner = Planner(case)
+    items = [
+        {"name": each.name, "sha256": each.sha256, "pages": len(each.pages), **asdict(case.about(each.id))}
+        for each in case.items.values()
+    ]
+    runs: dict[int, dict[str, Any]] = {}
+    for result in case.results.values():
+        facts = {"subject": title(case, result.run.plan), "stale": planner.is_stale(result), "findings": []}
+        entry = runs.setdefault(
+            result.run.id, {"analyzer": result.run.plan.analyzer, **asdict(result.run), **facts}
+        )
+        entry["findings"].append({"status": result.status, "statement": result.statement, **result.data})
+    details = case.details
+    out.answer(
+        {**asdict(details), "items": items, "runs": list(runs.values())},
+        f"{details.title} (examiner: {details.examiner})",
+    )
+    if not as_json:
+        columns = ("label", "role", "writer", "pages", "name", "sha256")
+        rows = tuple(
+            (*(str(each[key]) for key in columns), "withdrawn" if each["withdrawn"] else "") for each in items
+        )
+        out.table(Table("Items", (*columns, ""), rows))
+        results = tuple(
+            (str(r.run.id), title(case, r.run.plan), r.headline, planner.standing(r))
+            for r in case.results.values()
+        )
+        out.table(Table("Runs", ("run", "subject", "result", ""), results))
+
+
+@app.command()
+def verify(path: CasePath) -> None:
+    """Rehash everything in the case, and name what has changed."""
+    from inkcase.cases.store import Store
+    from inkcase.cases.verify import verify
+
+    with working() as (_, task, out):
+        problems = verify(Store.open(path), task)
+        print("\n".join(problems) or f"{path.name} is verified: everything in it agrees with its log.")
+        out.failed = bool(problems)
+
+
+@app.command()
+def report(
+    path: CasePath, output: Annotated[Path, typer.Option("-o", "--output", show_default=False)]
+) -> None:
+    """Write the PDF report. A copy is kept in the case."""
+    from inkcase.report.issuing import issue
+
+    with working() as (pool, task, _):
+        print(f"Report {issue(_open(path), pool, output, task)} is in {output}.")

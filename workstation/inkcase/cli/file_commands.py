@@ -1,0 +1,126 @@
+"""Commands that work on files, without a case."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from inkcase.cli.output import CalibrationName, Jobs, Json, Password, Word, comparer, working
+
+app = typer.Typer()
+
+
+@app.command()
+def inspect(
+    files: list[Path],
+    as_json: Json = False,
+    png: Annotated[Path | None, typer.Option(help="Save each page in this folder as STEM-PAGE.png.")] = None,
+    password: Password = None,
+) -> None:
+    """Show each page's size, scale and hash, as analyzers get it."""
+    from inkcase.files import Names, expand, write_output
+    from inkcase.runner import jobs
+    from inkcase.sdk import InkcaseError
+
+    paths = expand(files)
+    names = Names(png, paths) if png else None
+    with working(as_json) as (pool, task, out):
+
+        def pages(path: Path) -> list[jobs.PageFacts] | InkcaseError:
+            source = jobs.Source(path.name, path, password)
+            try:
+                return list(pool.stream(jobs.inspect, source, ("page",) if png else (), task=task))
+            except InkcaseError as error:
+                return error
+
+        for done, (path, found) in enumerate(zip(paths, pool.map(pages, paths, task), strict=True), 1):
+            task.progress("Opening", done, len(paths))
+            if isinstance(found, InkcaseError):
+                out.error({"file": str(path), "page": None}, found)
+                continue
+            for page in found:
+                keys: dict[str, Any] = {"file": str(path), "page": page.number}
+                if page.error:
+                    out.error(keys, page.error)
+                    continue
+                keys |= {name: getattr(page, name) for name in ("width", "height", "dpi", "sha256", "notes")}
+                if names:
+                    write_output(saved := names.for_page(path, page.number), page.pictures[0][1])
+                    keys["png"] = str(saved)
+                scale = f"{page.dpi:g} dpi" if page.dpi else "scale unknown"
+                words = f"{path}, page {page.number}: {page.width} × {page.height}, {scale}, SHA-256 {page.sha256}"
+                out.answer(keys, "\n  ".join((words, *page.notes)))
+
+
+@app.command()
+def compare(
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="QUESTIONED KNOWN...", show_default=False)
+    ] = None,
+    pairs: Annotated[
+        Path | None, typer.Option(help="A CSV file with the columns questioned and known.")
+    ] = None,
+    word: Word = "",
+    as_json: Json = False,
+    csv: Annotated[Path | None, typer.Option(help="Also save the results as a CSV file.")] = None,
+    calibration: CalibrationName = None,
+    jobs: Jobs = None,
+    password: Password = None,
+) -> None:
+    """Weigh questioned handwriting against the samples of one known writer."""
+    from functools import cache
+
+    from inkcase.cli.population_commands import calibration_settings
+    from inkcase.files import expand, read_csv, relative, write_csv
+    from inkcase.runner.batch import compare_files
+
+    if (pairs is None) == (not files) or (files and len(files) < 2):
+        raise typer.BadParameter("give a questioned file and at least one known file, or --pairs")
+    if csv and pairs and csv.resolve() == pairs.resolve():
+        raise typer.BadParameter("the results would replace the list of pairs", param_hint="--csv")
+    analyzer = comparer(word)
+
+    @cache
+    def paths(cell: str) -> list[Path]:
+        assert pairs
+        return expand(relative(pairs.parent, name) for name in cell.split("|") if name.strip())
+
+    if pairs:
+        rows = read_csv(pairs, ("questioned", "known"))
+        sides = [(paths(questioned), paths(known)) for questioned, known in rows]
+    else:
+        assert files
+        rows, sides = (
+            [[str(files[0]), "|".join(map(str, files[1:]))]],
+            [(expand(files[:1]), expand(files[1:]))],
+        )
+    with working(as_json, jobs) as (pool, task, out):
+        settings = calibration_settings(pool, analyzer, calibration, task)
+        table = []
+        findings = compare_files(pool, analyzer, sides, settings, task, password)
+        for (questioned, known), finding in zip(rows, findings, strict=True):
+            keys = {"questioned": questioned, "known": known, "log10_lr": None}
+            out.finding(keys, f"{questioned} and {known}", finding)
+            table.append(
+                (
+                    questioned,
+                    known,
+                    finding.status,
+                    finding.data.get("log10_lr"),
+                    finding.statement,
+                    " ".join(finding.remarks),
+                )
+            )
+        if csv:
+            write_csv(csv, ("questioned", "known", "status", "log10_lr", "statement", "remarks"), table)
+
+
+@app.command()
+def analyzers() -> None:
+    """List the installed analyzers."""
+    from inkcase.runner.discovery import installed
+
+    for name, analyzer in installed().analyzers.items():
+        print(f"{name}: {analyzer.title}, version {analyzer.version}")
+    for name, cause in installed().broken.items():
+        print(f"{name}: broken ({cause})")

@@ -1,0 +1,21 @@
+"""The `inkcase` program."""
+
+import sys
+from pathlib import Path
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    # The window opens without the cost of importing the command-line library.
+    if not arguments or (len(arguments) == 1 and _is_case(arguments[0])):
+        from inkcase.gui.launch import launch
+
+        sys.exit(launch(Path(arguments[0]) if arguments else None))
+    from inkcase.cli.app import run
+
+    run()
+
+
+def _is_case(argument: str) -> bool:
+    """No command has a dot or a slash in its name, or starts with a dash."""
+    return not argument.startswith("-") and any(sign in argument for sign in "./\\")

@@ -1,0 +1,95 @@
+"""What the commands share: options, printing, progress and the exit status."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from inkcase.runner.pool import Pool
+    from inkcase.sdk import Analyzer, Finding, Table, Task
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, max=64, help="Worker processes.", show_default="one a core, up to 4")
+]
+Word = Annotated[str, typer.Option(help="Each sample is one instance of this word.", show_default=False)]
+Password = Annotated[str | None, typer.Option(envvar="INKCASE_PASSWORD", help="For locked PDF files.")]
+CalibrationName = Annotated[
+    str | None, typer.Option("--calibration", help="A calibration made by “inkcase calibrate”.")
+]
+
+
+def complain(message: object) -> None:
+    print(message, file=sys.stderr)
+
+
+class Output:
+    """Prints answers in either form, and remembers whether any input failed."""
+
+    def __init__(self, as_json: bool = False) -> None:
+        self.as_json, self.failed = as_json, False
+
+    def answer(self, keys: dict[str, Any], words: str, status: str = "ok", message: str = "") -> None:
+        self.failed |= status == "error"
+        if self.as_json:
+            print(json.dumps({"status": status, **keys, **({"message": message} if status != "ok" else {})}))
+        elif status == "error":
+            complain(words)
+        else:
+            print(words)
+
+    def error(self, keys: dict[str, Any], cause: object) -> None:
+        self.answer(keys, str(cause), "error", str(cause))
+
+    def finding(self, keys: dict[str, Any], subject: str, finding: "Finding") -> None:
+        words = "\n  ".join((f"{subject}: {finding.statement}", *finding.remarks))
+        keys = {**keys, **finding.data, "statement": finding.statement, "remarks": finding.remarks}
+        self.answer(keys, words, finding.status, finding.statement)
+
+    def table(self, table: "Table") -> None:
+        rows = [table.header, *table.rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        print(f"\n{table.title}")
+        for row in rows:
+            print("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+@contextmanager
+def working(as_json: bool = False, jobs: int | None = None) -> Iterator[tuple["Pool", "Task", Output]]:
+    """Workers and a progress bar. Leaves with status 1 if an input failed."""
+    from inkcase.runner.pool import Pool
+    from inkcase.sdk import Task
+
+    out = Output(as_json)
+    with Pool(jobs) as pool:
+        if as_json or not sys.stderr.isatty():
+            yield pool, Task(), out
+        else:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            console = Console(stderr=True)
+            with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as progress:
+                bar = progress.add_task("Starting", total=None)
+
+                def show(text: str, done: int, total: int) -> None:
+                    progress.update(bar, description=text, completed=done, total=total or None)
+
+                yield pool, Task(show), out
+    if out.failed:
+        raise typer.Exit(1)
+
+
+def comparer(word: str) -> "Analyzer":
+    from inkcase.runner.discovery import installed
+
+    if not word:
+        return installed().get("writer", "compare")
+    by_word = {each.word: each for each in installed().with_role("compare").values() if each.word}
+    if word.lower() not in by_word:
+        raise typer.BadParameter(f"there is a model only for: {', '.join(by_word)}", param_hint="--word")
+    return by_word[word.lower()]

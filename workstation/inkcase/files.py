@@ -1,0 +1,137 @@
+"""Plumbing for the files that users name: folders, CSV in and out, and safe writing."""
+
+import csv
+import io
+import os
+import re
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from inkcase.sdk.errors import InkcaseError
+
+SUFFIX = ".inkcase"
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+_SIDE_FILES = (".csv", ".json", ".jsonl", ".md", ".txt", ".xml", SUFFIX)
+
+
+def natural(text: str) -> list[str | int]:
+    """A sort key under which "page 2" comes before "page 10"."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", text.lower()))]
+
+
+def expand(paths: Iterable[Path]) -> list[Path]:
+    """A folder stands for the files in it, less hidden files and the lists and notes kept beside scans."""
+    found = []
+    for path in paths:
+        if not path.is_dir():
+            found.append(path)
+            continue
+        inside = [
+            file
+            for file in path.iterdir()
+            if file.is_file()
+            and not file.name.startswith(".")
+            and file.name.lower() not in _SYSTEM_FILES
+            and file.suffix.lower() not in _SIDE_FILES
+        ]
+        if not inside:
+            raise InkcaseError(f"There are no scans in the folder {path}.")
+        found += sorted(inside, key=lambda file: natural(file.name))
+    return found
+
+
+@contextmanager
+def written_aside(path: Path) -> Iterator[Path]:
+    """A temporary name to write to, which is moved to `path` only when all has gone well."""
+    aside = path.with_name(f".{uuid.uuid4().hex[:12]}.part{path.suffix}")
+    try:
+        aside.touch()
+        yield aside
+        with aside.open("rb+") as file:
+            os.fsync(file.fileno())
+        aside.replace(path)
+    except OSError as error:
+        raise InkcaseError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        if aside.exists():
+            aside.unlink()
+
+
+def write_output(path: Path, data: bytes) -> None:
+    """Write an export, but never over a case."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(15) == b"SQLite format 3":
+                raise InkcaseError(f"{path} is a case file. Choose another name.")
+    with written_aside(path) as aside:
+        aside.write_bytes(data)
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except OSError as error:
+        raise InkcaseError(f"Cannot open {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InkcaseError(f"{path.name} is not UTF-8 text. Save it as UTF-8 and try again.") from None
+
+
+def read_csv(path: Path, columns: Sequence[str]) -> list[list[str]]:
+    """The named columns of a CSV file, as a person or a spreadsheet in any locale saves it."""
+    text = read_text(path)
+    for delimiter in ",;\t":
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        except csv.Error as error:
+            raise InkcaseError(f"{path.name}, line {reader.line_num}: {error}.") from None
+        for start, (_, cells) in enumerate(rows):
+            header = [cell.lower() for cell in cells]
+            if set(columns) <= set(header):
+                return [_pick(path, *row, header, columns) for row in rows[start + 1 :] if any(row[1])]
+    raise InkcaseError(f"{path.name} needs a header row with the columns {', '.join(columns)}.")
+
+
+def _pick(path: Path, line: int, cells: list[str], header: list[str], columns: Sequence[str]) -> list[str]:
+    if any(cells[len(header) :]):
+        raise InkcaseError(f"{path.name}, line {line}: there are more cells than columns. Quote the cell.")
+    named = dict(zip(header, cells, strict=False))
+    for column in columns:
+        if header.count(column) > 1:
+            raise InkcaseError(f"{path.name} has two columns named {column}. Remove one.")
+        if not named.get(column):
+            raise InkcaseError(f"{path.name}, line {line}: the column {column} is empty.")
+    return [named[column] for column in columns]
+
+
+def relative(folder: Path, cell: str) -> Path:
+    """A path from a CSV cell, with either kind of slash."""
+    return folder / cell.strip().replace("\\", "/")
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Text that a spreadsheet would take for a formula gets a leading apostrophe; numbers stay numbers."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [f"'{cell}" if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@") else cell for cell in row]
+        for row in (header, *rows)
+    )
+    write_output(path, text.getvalue().encode("utf-8-sig"))
+
+
+class Names:
+    """STEM-PAGE.png in a folder. Where that would replace an input or another output, a number is added."""
+
+    def __init__(self, folder: Path, inputs: Iterable[Path]) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._folder, self._taken = folder, {str(path.resolve()).lower() for path in inputs}
+
+    def for_page(self, source: Path, page: int) -> Path:
+        path, number = self._folder / f"{source.stem}-{page}.png", 1
+        while str(path.resolve()).lower() in self._taken:
+            number += 1
+            path = self._folder / f"{source.stem}-{page} ({number}).png"
+        self._taken.add(str(path.resolve()).lower())
+        return path

@@ -1,0 +1,202 @@
+"""What the window's buttons do: ask what is needed, then hand the work to `cases` in the background."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PyQt6.QtCore import QObject, pyqtSignal
+from PyQt6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLineEdit, QPushButton, QVBoxLayout, QWidget
+
+from inkcase.cases import analysis, intake, population, ranking
+from inkcase.cases.case import Case, Result
+from inkcase.cases.planning import Planner
+from inkcase.cases.records import ChosenCalibration, Description, Details
+from inkcase.cases.verify import verify
+from inkcase.files import expand
+from inkcase.gui.background import Lane
+from inkcase.gui.dialogs import DetailsDialog, ItemDialog
+from inkcase.gui.findings_panel import scrolling, table_view
+from inkcase.gui.widgets import label, tell, tell_all
+from inkcase.imaging.limits import NeedsPassword
+from inkcase.report.issuing import issue
+from inkcase.runner import jobs
+from inkcase.runner.discovery import installed
+from inkcase.runner.pool import Pool
+from inkcase.sdk import InkcaseError, Task, verbal
+
+SCANS = "Scans and photos (*.png *.jpg *.jpeg *.tif *.tiff *.heic *.heif *.webp *.bmp *.gif *.jp2 *.pdf);;All files (*)"
+
+
+class Commands(QObject):
+    changed = pyqtSignal()
+    said = pyqtSignal(str)
+    verified = pyqtSignal(str)
+    added = pyqtSignal(int)  # an item's id
+    found = pyqtSignal(int)  # a result's id
+
+    def __init__(self, parent: QWidget, case: Case, lane: Lane) -> None:
+        super().__init__(parent)
+        self._widget, self._case, self._lane = parent, case, lane
+        self._pool, self.chores = Pool(), Lane(self)
+        self.chores.failed.connect(lambda error: self.verified.emit(f"⚠ {error}"))
+
+    def begin(self) -> None:
+        """Quietly verify the case, and warm a worker."""
+
+        def warm(task: Task) -> None:
+            for analyzer in installed().analyzers.values():
+                with suppress(InkcaseError):  # it is reported if the analyzer is ever run
+                    self._pool.call(jobs.models, analyzer, task=task, limit=analyzer.time_limit)
+
+        self.verified.emit("verifying…")
+        self.chores.start(self._verify, self._show_verdict)
+        self.chores.start(warm)
+        if broken := installed().broken:
+            self.said.emit(
+                "; ".join(f"The analyzer “{name}” is broken: {cause}" for name, cause in broken.items())
+            )
+
+    def shut(self) -> None:
+        self.chores.shut()
+        self._pool.close()
+
+    def _verify(self, task: Task) -> list[str]:
+        return verify(self._case.store, task)
+
+    def _show_verdict(self, problems: list[str]) -> None:
+        self.verified.emit("⚠ the case does not verify" if problems else "✓ case verified")
+        if problems:
+            tell_all(
+                self._widget, ["This case file has been changed outside Inkcase, or damaged.", *problems]
+            )
+
+    def verify(self) -> None:
+        self._lane.start(self._verify, self._show_verdict, "Verifying")
+
+    def edit_details(self) -> None:
+        def save(details: Details) -> None:
+            self._case.set_details(details)
+            self.changed.emit()
+
+        DetailsDialog(self._widget, "Case details", self._case.details, save).open()
+
+    def describe(self, item_id: int | None) -> None:
+        if item_id is None:
+            self.said.emit("Choose an item first.")
+            return
+
+        def save(about: Description) -> None:
+            self._case.describe(item_id, about)
+            self.changed.emit()
+
+        name, about = self._case.items[item_id].name, self._case.about(item_id)
+        ItemDialog(self._widget, name, about, Planner(self._case).writers, save).open()
+
+    def browse(self) -> None:
+        if names := QFileDialog.getOpenFileNames(self._widget, "Import", "", SCANS)[0]:
+            self.offer_import([Path(name) for name in names])
+
+    def offer_import(self, paths: list[Path], about: Description | None = None) -> None:
+        files = expand(paths)
+        about = about or Description("", "known" if self._case.present("questioned") else "questioned")
+        title = f"Import {files[0].name if len(files) == 1 else f'{len(files)} files'}"
+        writers = Planner(self._case).writers
+        ItemDialog(
+            self._widget,
+            title,
+            about,
+            writers,
+            lambda chosen: self._import(files, self._case.settled(chosen)),
+        ).open()
+
+    def _import(self, paths: list[Path], about: Description, password: str | None = None) -> None:
+        def done(outcomes: list[intake.Outcome]) -> None:
+            new = [outcome.item for outcome in outcomes if outcome.item and not outcome.duplicate]
+            locked = [outcome for outcome in outcomes if isinstance(outcome.error, NeedsPassword)]
+            self.said.emit(f"Imported {len(new)} of {len(paths)}.")
+            if new:
+                self.added.emit(new[0].id)
+            if notes := [
+                o.words(self._case) for o in outcomes if (o.error or o.duplicate) and o not in locked
+            ]:
+                tell_all(self._widget, notes)
+            if locked:
+                ask = QInputDialog(self._widget)
+                ask.setWindowTitle(locked[0].path.name)
+                ask.setLabelText(
+                    "That password is wrong. Try again:" if password else "This PDF needs a password:"
+                )
+                ask.setTextEchoMode(QLineEdit.EchoMode.Password)
+                ask.textValueSelected.connect(
+                    lambda word: self._import([o.path for o in locked], about, word)
+                )
+                ask.open()
+
+        self._lane.start(
+            lambda task: list(intake.add_files(self._case, self._pool, paths, about, task, password)),
+            done,
+            "Importing",
+        )
+
+    def run(self, name: str) -> None:
+        def done(results: list[Result]) -> None:
+            self.said.emit(f"{len(results)} finding{'s' * (len(results) != 1)}.")
+            self.found.emit(results[0].id)
+
+        self._lane.start(
+            lambda task: list(analysis.run(self._case, self._pool, name, task)), done, "Starting"
+        )
+
+    def choose_calibration(self) -> None:
+        def choose(name: str) -> None:
+            self._lane.start(
+                lambda task: population.choose_calibration(self._case, self._pool, name, task),
+                lambda _: self.said.emit(f"The case now uses the calibration “{name}”."),
+                "Checking the calibration",
+            )
+
+        in_use = [chosen.calibration.name for chosen in self._case.records(ChosenCalibration).values()]
+        saved = sorted(path.stem for path in population.calibrations_folder().glob("*.json"))
+        ask = QInputDialog(self._widget)
+        ask.setWindowTitle("Calibration")
+        ask.setLabelText("“inkcase calibrate” fits one to your laboratory's own writers.")
+        ask.setComboBoxItems([population.SHIPPED, *saved])
+        ask.setTextValue(in_use[0] if in_use else population.SHIPPED)
+        ask.textValueSelected.connect(choose)
+        ask.open()
+
+    def _ask_output(self, title: str, suffix: str) -> Path | None:
+        suggestion = str(self._case.store.path.with_suffix(suffix))
+        name = QFileDialog.getSaveFileName(self._widget, title, suggestion, f"*{suffix}")[0]
+        return Path(name) if name else None
+
+    def show_ranking(self) -> None:
+        if not (found := ranking.rankings(self._case)):
+            tell(
+                self._widget, "There are no current comparisons to rank. Press Compare first.", warning=False
+            )
+            return
+
+        def export() -> None:
+            if path := self._ask_output("Export the ranking", ".csv"):
+                ranking.export_rankings(self._case, path)
+                self.said.emit(f"Saved {path}.")
+
+        dialog, save = QDialog(self._widget), QPushButton("Export as CSV…")
+        dialog.setWindowTitle("Known writers, ranked")
+        dialog.resize(640, 420)
+        save.clicked.connect(export)
+        column = QVBoxLayout(dialog)
+        column.addWidget(label(verbal.SEARCH_WARNING))
+        column.addWidget(
+            scrolling([table_view(ranking.ranking_table(self._case, each)) for each in found]), 1
+        )
+        column.addWidget(save)
+        dialog.open()
+
+    def export_report(self) -> None:
+        if path := self._ask_output("Save the report", ".pdf"):
+            self._lane.start(
+                lambda task: issue(self._case, self._pool, path, task),
+                lambda identifier: self.said.emit(f"Report {identifier} is in {path}."),
+                "Writing the report",
+            )

@@ -1,0 +1,70 @@
+"""Marks, plots and pixels in Qt."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+from PyQt6.QtCore import QPointF, QSize
+from PyQt6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
+from PyQt6.QtWidgets import QWidget
+
+from inkcase.imaging import drawing
+from inkcase.sdk import Mark, Plot
+
+FONT_PIXELS = 40  # text is laid out at this size, then scaled
+
+
+def as_image(pixels: NDArray[np.uint8]) -> QImage:
+    """A view of the pixels, which the caller must keep alive."""
+    kind = QImage.Format.Format_Grayscale8 if pixels.ndim == 2 else QImage.Format.Format_RGB888
+    return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], kind)  # type: ignore[call-overload]
+
+
+def paint_marks(painter: QPainter, marks: Iterable[Mark], width: float = 1.6, on_dark: bool = False) -> None:
+    font = QFont(painter.font())
+    font.setPixelSize(FONT_PIXELS)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    metrics = QFontMetricsF(font)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for mark in marks:
+        style = drawing.STYLES[mark.tone]
+        colour = QColor(style.colour)
+        if on_dark:
+            colour.setHslF(colour.hslHueF(), 0.7 * colour.hslSaturationF(), 0.72)
+        pen = QPen(colour, width)
+        pen.setCosmetic(True)
+        if style.dashes:
+            pen.setDashPattern(style.dashes)
+        painter.save()
+        painter.setPen(pen)
+        if mark.shape == "text":
+            frame = drawing.text_frame(mark, metrics.horizontalAdvance(mark.text) / FONT_PIXELS)
+            painter.setTransform(QTransform(*frame).scale(1 / FONT_PIXELS, 1 / FONT_PIXELS), combine=True)
+            painter.setFont(font)
+            painter.drawText(QPointF(0, 0), mark.text)
+        else:
+            painter.drawPolyline(QPolygonF([QPointF(*point) for point in drawing.polyline(mark)]))
+        painter.restore()
+
+
+class PlotView(QWidget):
+    def __init__(self, plot: Plot) -> None:
+        super().__init__()
+        self._plot = plot
+        self.setMinimumSize(QSize(220, 11 * self.fontMetrics().height()))
+        self.setAccessibleName(plot.caption)
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        marks = drawing.plot_marks(self._plot, self.width(), self.height(), self.fontMetrics().height())
+        with QPainter(self) as painter:
+            paint_marks(painter, marks, on_dark=self.palette().window().color().lightness() < 128)

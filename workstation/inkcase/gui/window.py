@@ -1,0 +1,109 @@
+"""The main window. It imports only Qt until a case is opened, so that it appears at once."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PyQt6.QtGui import QCloseEvent
+from PyQt6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget
+
+from inkcase.gui.welcome import Welcome, remember, settings
+from inkcase.gui.widgets import action, icon, tell
+
+if TYPE_CHECKING:
+    from inkcase.gui.workspace import Workspace
+
+CASE_FILES = "Inkcase cases (*.inkcase);;All files (*)"
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace: Workspace | None = None
+        new = action(self, "&New case…", self.new_case, "Ctrl+N", "new")
+        browse = action(self, "&Open case…", self._browse, "Ctrl+O", "open")
+        self._close = action(self, "&Close case", self.close_case, "Ctrl+W")
+        bar = self.menuBar()
+        assert bar
+        bar.addMenu(menu := QMenu("&File", self))
+        menu.addActions([new, browse, self._close, action(self, "&Quit", self.close, "Ctrl+Q")])
+        self.welcome = Welcome([new, browse])
+        self.welcome.chosen.connect(self.open_case)
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self.welcome)
+        self.setCentralWidget(self._screens)
+        self.setWindowIcon(icon("case"))
+        self.resize(1340, 720)
+        self.restoreGeometry(settings().value("geometry", b""))
+        self.close_case()
+
+    def show_failure(self, error: BaseException) -> None:
+        import traceback
+
+        from inkcase.sdk import InkcaseError
+
+        if isinstance(error, InkcaseError):
+            tell(self, str(error))
+        else:
+            text = f"Something went wrong: {error!r}. What was already in the case is safe."
+            tell(self, text, "".join(traceback.format_exception(error)))
+
+    def _browse(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Open case", "", CASE_FILES)[0]:
+            self.open_case(Path(name))
+
+    def new_case(self) -> None:
+        from inkcase.cases.case import Case
+        from inkcase.cases.records import Details
+        from inkcase.files import SUFFIX
+        from inkcase.gui.dialogs import DetailsDialog
+
+        def create(details: Details) -> bool:
+            suggestion = "".join(
+                c if c.isalnum() or c in " -" else "_" for c in details.number or details.title
+            )
+            keep = QFileDialog.Option.DontConfirmOverwrite  # a case is never replaced
+            name = QFileDialog.getSaveFileName(
+                self, "Save the case as", suggestion + SUFFIX, CASE_FILES, options=keep
+            )[0]
+            if name:
+                path = Path(name if name.endswith(SUFFIX) else name + SUFFIX)
+                Case.create(path, details)
+                settings().setValue("examiner", details.examiner)
+                settings().setValue("laboratory", details.laboratory)
+                self.open_case(path)
+            return bool(name)
+
+        usual = Details("", settings().value("examiner", ""), laboratory=settings().value("laboratory", ""))
+        DetailsDialog(self, "New case", usual, create).open()
+
+    def open_case(self, path: Path) -> None:
+        from inkcase.cases.case import Case
+        from inkcase.gui.workspace import Workspace
+        from inkcase.sdk import InkcaseError
+
+        try:
+            case = Case.open(path)
+        except InkcaseError as error:
+            self.show_failure(error)
+            return
+        self.close_case()
+        remember(case.store.path)
+        self.workspace = Workspace(case, self)
+        self.workspace.failed.connect(self.show_failure)
+        self._screens.addWidget(self.workspace)
+        self._screens.setCurrentWidget(self.workspace)
+        self._close.setEnabled(True)
+
+    def close_case(self) -> None:
+        if self.workspace:
+            self.workspace.shut()
+            self._screens.removeWidget(self.workspace)
+            self.workspace.deleteLater()
+            self.workspace = None
+            self.welcome.refresh()
+        self._close.setEnabled(False)
+        self.setWindowTitle("Inkcase")
+
+    def closeEvent(self, event: QCloseEvent | None) -> None:
+        settings().setValue("geometry", self.saveGeometry())
+        self.close_case()

@@ -1,0 +1,84 @@
+"""The one place where text becomes markup: escaped, and in a font that has its letters."""
+
+import os
+import unicodedata
+from functools import cache
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFError, TTFont
+from reportlab.platypus import Paragraph
+
+import inkcase_resources
+
+FONT, BOLD = "DejaVuSans", "DejaVuSans-Bold"
+pdfmetrics.registerFont(TTFont(FONT, inkcase_resources.FONT))
+pdfmetrics.registerFont(TTFont(BOLD, inkcase_resources.BOLD_FONT))
+_FONT_FOLDERS = (
+    "/usr/share/fonts",
+    "/System/Library/Fonts",
+    f"{os.environ.get('WINDIR', 'C:/Windows')}/Fonts",
+)
+# Widely installed TrueType fonts with Chinese, Japanese and Korean.
+_FALLBACKS = (
+    "droidsansfallback",
+    "wqy-",
+    "ipag",
+    "nanumgothic.",
+    "msyh.",
+    "msgothic",
+    "malgun.",
+    "arial unicode",
+)
+
+
+def _style(name: str, size: float, font: str = FONT, **more: object) -> ParagraphStyle:
+    return ParagraphStyle(name, fontName=font, fontSize=size, leading=1.35 * size, **more)
+
+
+BODY = _style("body", 9.5, spaceAfter=5)
+RESULT = _style("result", 10, BOLD, spaceAfter=6)
+SMALL = _style("small", 7.5)
+SMALL_BOLD = _style("small bold", 7.5, BOLD)
+CAPTION = _style("caption", 8, spaceBefore=3, spaceAfter=9, textColor="#333333")
+TABLE_TITLE = _style("table title", 8.5, BOLD, spaceBefore=5, spaceAfter=3)
+TITLE = _style("title", 18, BOLD, spaceAfter=8)
+HEADING = _style("heading", 13, BOLD, spaceBefore=14, spaceAfter=6)
+SUBHEADING = _style("subheading", 10.5, BOLD, spaceBefore=10, spaceAfter=4)
+
+
+@cache
+def _system_fonts() -> list[str]:
+    names = []
+    for path in sorted(path for folder in _FONT_FOLDERS for path in Path(folder).rglob("*.tt[fc]")):
+        if path.name.lower().startswith(_FALLBACKS):
+            try:
+                pdfmetrics.registerFont(TTFont(path.stem, path))
+            except TTFError:
+                continue
+            names.append(path.stem)
+    return names
+
+
+@cache
+def _letter(letter: str, font: str) -> str:
+    def has(name: str) -> bool:
+        return bool(pdfmetrics.getFont(name).face.charToGlyph.get(ord(letter)))
+
+    if letter in "\n\t\r":
+        return "<br/>" if letter == "\n" else " "
+    # Right-to-left scripts would come out backwards and unjoined, which misstates a name.
+    if unicodedata.bidirectional(letter) not in ("R", "AL"):
+        if has(font):
+            return escape(letter)
+        for name in (FONT, *_system_fonts()):
+            if has(name):
+                return f'<font name="{name}">{letter}</font>'
+    return f"[U+{ord(letter):04X}]"
+
+
+def paragraph(text: str, style: ParagraphStyle = BODY) -> Paragraph:
+    letters = unicodedata.normalize("NFC", text)
+    return Paragraph("".join(_letter(letter, style.fontName) for letter in letters), style)

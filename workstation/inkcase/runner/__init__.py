@@ -1,0 +1,1 @@
+"""Finds analyzers and runs them in worker processes."""

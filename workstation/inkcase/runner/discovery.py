@@ -1,0 +1,40 @@
+"""Lists the installed analyzers without loading their models."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import entry_points
+
+from inkcase.sdk import Analyzer, InkcaseError
+
+GROUP = "inkcase.analyzers"
+
+
+@dataclass(frozen=True)
+class Installed:
+    analyzers: dict[str, Analyzer]
+    broken: dict[str, str]  # why each of these could not be listed
+
+    def get(self, name: str, role: str | None = None) -> Analyzer:
+        if name in self.broken:
+            raise InkcaseError(f"The analyzer “{name}” is broken: {self.broken[name]}")
+        choices = self.with_role(role) if role else self.analyzers
+        if name not in choices:
+            raise InkcaseError(f"There is no analyzer “{name}” for that. Choose from: {', '.join(choices)}.")
+        return choices[name]
+
+    def with_role(self, role: str) -> dict[str, Analyzer]:
+        return {name: analyzer for name, analyzer in self.analyzers.items() if analyzer.role == role}
+
+
+@cache
+def installed() -> Installed:
+    found = Installed({}, {})
+    for entry in entry_points(group=GROUP):
+        try:
+            analyzer = entry.load()
+            if not isinstance(analyzer, Analyzer):
+                raise TypeError(f"{entry.value} is not an inkcase.sdk.Analyzer")
+            found.analyzers[entry.name] = analyzer
+        except (Exception, SystemExit) as error:
+            found.broken[entry.name] = f"{type(error).__name__}: {error}"
+    return found

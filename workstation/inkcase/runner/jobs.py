@@ -1,0 +1,132 @@
+"""The jobs that workers run. Decoding is done here too, so that a codec's crash costs only a worker."""
+
+import hashlib
+import pkgutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from inkcase.imaging.decode import Document, encode, read_file
+from inkcase.imaging.limits import Undecodable
+from inkcase.sdk import (
+    Analyzer,
+    Described,
+    Finding,
+    Page,
+    Region,
+    Sample,
+    Settings,
+    Task,
+    Unsuitable,
+)
+
+THUMBNAIL = 128
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file to decode: where it is, or what is in it."""
+
+    name: str
+    content: Path | bytes
+    password: str | None = None
+
+    def read(self) -> bytes:
+        return self.content if isinstance(self.content, bytes) else read_file(self.content)
+
+    def open(self) -> Document:
+        return Document(self.read(), self.name, self.password)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One sample to cut from a source."""
+
+    name: str
+    page: int
+    region: Region | None = None
+    excluded: tuple[Region, ...] = ()
+    dpi: float | None = None  # the examiner's scale, in place of the file's
+
+
+@dataclass(frozen=True)
+class PageFacts:
+    number: int
+    sha256: str  # of the whole file
+    width: int = 0
+    height: int = 0
+    dpi: float | None = None
+    notes: tuple[str, ...] = ()
+    pictures: tuple[tuple[str, bytes], ...] = ()
+    error: str = ""
+
+
+@cache
+def engine(analyzer: Analyzer) -> Any:
+    return pkgutil.resolve_name(analyzer.engine)()
+
+
+def models(task: Task, analyzer: Analyzer) -> Iterator[dict[str, str]]:
+    yield engine(analyzer).models()
+
+
+def inspect(task: Task, source: Source, pictures: Sequence[str] = ()) -> Iterator[PageFacts]:
+    """Each page, with the `pictures` asked for: "thumbnail" (a JPEG) and "page" (a PNG)."""
+    data = source.read()
+    document, sha256 = Document(data, source.name, source.password), hashlib.sha256(data).hexdigest()
+    for number in document.numbers:
+        try:
+            page = document.page(number)
+        except Undecodable as error:
+            yield PageFacts(number, sha256, error=str(error))
+            continue
+        options: dict[str, dict[str, Any]] = {
+            "thumbnail": {"kind": "JPEG", "longest": THUMBNAIL},
+            "page": {"compress_level": 3, "dpi": (page.dpi, page.dpi) if page.dpi else None},
+        }
+        made = tuple((kind, encode(page.pixels, **options[kind])) for kind in pictures)
+        yield PageFacts(number, sha256, page.width, page.height, page.dpi, page.notes, made)
+
+
+def samples(source: Source, parts: Sequence[Part] | None) -> Iterator[tuple[Part, Sample]]:
+    """The parts of a source, or with None all its pages. Neighbouring parts share one decoding."""
+    document = source.open()
+    decoded: dict[int, Page] = {}
+    for part in parts or [Part(document.page_name(number), number) for number in document.numbers]:
+        if part.page not in decoded:
+            decoded = {part.page: document.page(part.page)}
+        page = decoded[part.page]
+        yield part, Sample(Page(page.pixels, part.dpi) if part.dpi else page, part.region, part.excluded)
+
+
+def describe(
+    task: Task, analyzer: Analyzer, source: Source, parts: Sequence[Part] | None = None
+) -> Iterator[Described]:
+    for part, sample in samples(source, parts):
+        try:
+            yield Described(part.name, engine(analyzer).describe(sample, task))
+        except Unsuitable as reason:
+            yield Described(part.name, {}, str(reason))
+
+
+def compare(
+    task: Task,
+    analyzer: Analyzer,
+    groups: Sequence[Sequence[Described]],
+    pairs: Sequence[tuple[Sequence[int], Sequence[int]]],
+    settings: Settings,
+    explain: bool,
+) -> Iterator[list[Finding]]:
+    """A finding for each pair of (questioned, known) indices into `groups`, a few hundred at a time."""
+
+    def one(*sides: Sequence[int]) -> Finding:
+        questioned, known = ([sample for index in side for sample in groups[index]] for side in sides)
+        try:
+            return engine(analyzer).compare(questioned, known, settings, explain)
+        except Unsuitable as reason:
+            return Finding.unsuitable(str(reason))
+
+    for start in range(0, len(pairs), 250):
+        yield [one(*pair) for pair in pairs[start : start + 250]]

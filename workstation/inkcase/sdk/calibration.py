@@ -1,0 +1,149 @@
+"""Turns a comparer's score into a likelihood ratio, by amount of writing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from inkcase.sdk import verbal
+from inkcase.sdk.errors import InkcaseError, Unsuitable
+from inkcase.sdk.finding import Plot, Series
+from inkcase.sdk.performance import Floats, Performance, Trials, empirical_bounds
+
+FEWEST_WRITERS = 20  # with same-writer pairs from different documents, for each band of amount
+AXIS = np.linspace(-6, 6, 49)  # the LLRs at which distributions are kept
+
+
+@dataclass(frozen=True)
+class Band:
+    """The calibration at one amount of writing: LLR = slope × score + offset, within the bounds."""
+
+    amount: float
+    slope: float
+    offset: float
+    lower: float
+    upper: float
+    same: tuple[float, ...]  # the density of same-writer pairs along AXIS
+    different: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A likelihood ratio, with the cap that applies to it."""
+
+    log10_lr: float
+    uncapped: float
+
+    @property
+    def capped(self) -> bool:
+        return self.log10_lr != self.uncapped
+
+
+@dataclass(frozen=True)
+class Calibration:
+    name: str
+    population: str  # who the writers were, for the report
+    least: float  # the smallest amount of writing that it speaks for
+    bands: tuple[Band, ...]
+    validation: tuple[Performance, ...] = ()
+
+    @cached_property
+    def _columns(self) -> Floats:
+        return np.array([(np.log(b.amount), b.slope, b.offset, b.lower, b.upper) for b in self.bands]).T
+
+    def llrs(self, scores: Floats | float, amounts: Floats | float) -> tuple[Floats, Floats]:
+        """Capped and uncapped LLRs, interpolating between bands."""
+        knots, *columns = self._columns
+        slope, offset, lower, upper = (np.interp(np.log(amounts), knots, column) for column in columns)
+        uncapped = slope * scores + offset
+        return np.minimum(np.maximum(uncapped, lower), upper), uncapped
+
+    def evidence(self, score: float, amount: float) -> Evidence:
+        if amount < self.least:
+            raise Unsuitable(f"there is less writing than the calibration “{self.name}” covers")
+        return Evidence(*map(float, self.llrs(score, amount)))
+
+    def plot(self, log10_lr: float, amount: float) -> Plot:
+        """The result placed on the distributions of the nearest band."""
+        band = min(self.bands, key=lambda b: abs(np.log(b.amount / amount)))
+        top = max(*band.same, *band.different)
+        return Plot(
+            "The result among reference pairs with about as much writing. The curves are not capped, and "
+            "pairs beyond the axis are gathered at its ends.",
+            "log10 likelihood ratio",
+            "",
+            tuple((float(x), f"{x:+}".replace("-", "−") if x else "0") for x in range(-6, 7, 2)),
+            ((0, ""), (1.25 * top, "")),
+            (
+                Series("different writers", tuple(zip(AXIS.tolist(), band.different, strict=True)), "bad"),
+                Series("same writer", tuple(zip(AXIS.tolist(), band.same, strict=True)), "good"),
+            ),
+            (log10_lr, f"LR {verbal.ratio(log10_lr)}"),
+        )
+
+
+def _density(llrs: Floats, weights: Floats) -> tuple[float, ...]:
+    bumps = np.exp(-0.5 * ((AXIS[:, None] - np.clip(llrs, AXIS[0], AXIS[-1])) / 0.4) ** 2)
+    return tuple(np.round(bumps @ weights, 4).tolist())
+
+
+def _fit_band(trials: Trials) -> Band:
+    from sklearn.linear_model import LogisticRegression
+
+    same, weights = trials.same, trials.writer_weights()
+    # Each pair counts a little for the wrong side too, as if one misleading writer had been missed.
+    # That keeps the slope finite, and modest, when a small population happens to separate perfectly.
+    doubt = np.where(same, 0.25 / np.sum(same), 0.25 / np.sum(~same))
+    fitted = LogisticRegression(C=1e6, tol=1e-8, max_iter=500).fit(
+        np.tile(trials.values, 2)[:, None],
+        np.append(same, ~same),
+        np.append(weights * (1 - doubt), weights * doubt),
+    )
+    slope, offset = float(fitted.coef_[0, 0] / np.log(10)), float(fitted.intercept_[0] / np.log(10))
+    if slope <= 0:
+        raise InkcaseError("Same-writer pairs score no higher than others here. Check the writer labels.")
+    llrs = slope * trials.values + offset
+    lower, upper = empirical_bounds(llrs, same, weights)
+    # Pairs share writers, so there are no more independent ones than there are pairs of writers.
+    independent = len(np.unique(np.sort(trials.writers[~same]), axis=0))
+    upper = min(upper, float(np.log10(independent + 1)))
+    curves = (_density(llrs[side], weights[side]) for side in (same, ~same))
+    return Band(float(np.median(trials.amounts)), slope, offset, lower, upper, *curves)
+
+
+def repeated_writers(trials: Trials) -> int:
+    return len(np.unique(trials.writers[trials.same]))
+
+
+def too_few_writers(count: int) -> InkcaseError:
+    return InkcaseError(
+        f"Too few writers: {count} have usable writing in two or more documents, "
+        f"and at least {FEWEST_WRITERS} are needed."
+    )
+
+
+def by_amount(trials: Trials, edges: Sequence[float], fewest: int = FEWEST_WRITERS) -> list[Trials]:
+    """Trials divided at `edges`. A band with too few writers joins the next one up, or the last."""
+    starts: list[float] = []
+    start = 0.0
+    for end in (*edges, np.inf):
+        part = trials[(trials.amounts >= start) & (trials.amounts < end)]
+        if repeated_writers(part) >= fewest and not part.same.all():
+            starts.append(start)
+            start = end
+    if not starts:
+        raise too_few_writers(repeated_writers(trials))
+    return [trials[(trials.amounts >= a) & (trials.amounts < b)] for a, b in pairwise([*starts, np.inf])]
+
+
+def fit(
+    name: str, population: str, scores: Trials, edges: Sequence[float], fewest: int = FEWEST_WRITERS
+) -> Calibration:
+    """Logistic regression with empirical bounds, in each band of amount."""
+    bands = [_fit_band(part) for part in by_amount(scores, edges, fewest)]
+    for index in reversed(range(len(bands) - 1)):  # less writing never earns a wider bound than more
+        band, above = bands[index], bands[index + 1]
+        bands[index] = replace(band, lower=max(band.lower, above.lower), upper=min(band.upper, above.upper))
+    return Calibration(name, population, 0.8 * float(np.percentile(scores.amounts, 2)), tuple(bands))
