@@ -36,6 +36,7 @@ def arrays(name: str) -> dict[str, NDArray[np.float32]]:
         return {key: file[key].astype(np.float32) for key in file.files}
 
 
+@cache
 def record(name: str) -> Any:
     return json.loads((FOLDER / name).read_bytes())
 

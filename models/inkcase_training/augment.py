@@ -33,7 +33,7 @@ def warp(
     grid[..., 0] += np.arange(width, dtype=np.float32) - (width - 1) / 2
     grid[..., 1] += np.arange(height, dtype=np.float32)[:, None] - (height - 1) / 2
     source = cv2.transform(grid, np.column_stack([np.linalg.inv(matrix), centre]))
-    return np.asarray(cv2.remap(image, source, None, cv2.INTER_LINEAR), np.uint8)  # type: ignore[call-overload]
+    return cv2.remap(image, source, None, cv2.INTER_LINEAR)
 
 
 def other_pen(rng: np.random.Generator, ink: NDArray[np.uint8], strength: float = 1.0) -> NDArray[np.uint8]:

@@ -9,39 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 Gray = NDArray[np.uint8]
-FONT_FOLDERS = ("/usr/share/fonts", "/usr/share/texmf/fonts/opentype/public/lm")
-NOT_TEXT = ("D050000L", "StandardSymbols", "Math", "Initials", "LinBiolinum_K", "LinLibertine_I.")
-WORDS = [
-    "the",
-    "of",
-    "and",
-    "to",
-    "in",
-    "is",
-    "that",
-    "for",
-    "it",
-    "as",
-    "with",
-    "was",
-    "on",
-    "be",
-    "by",
-    "at",
-    "this",
-    "have",
-    "from",
-    "or",
-    "one",
-    "not",
-    "are",
-]
+WORDS = ("the", "of", "and", "to", "in", "is", "that", "for", "it", "as", "with", "was", "on", "be", "have")
 LETTERS = list("eeeeeettttaaaaooooiiiinnnnssssrrrhhhlldddccuummffppggwwyybbvkxjqz")
-
-
-def fonts() -> list[Path]:
-    found = [path for folder in FONT_FOLDERS for path in Path(folder).rglob("*.[ot]tf")]
-    return sorted(path for path in found if not any(word in path.name for word in NOT_TEXT))
 
 
 def _word(rng: np.random.Generator, numbers: float) -> str:
@@ -74,7 +43,7 @@ def printed(rng: np.random.Generator, font_file: Path) -> Gray:
     return np.clip(cv2.resize(gray, None, fx=1, fy=zoom / tall), 0, 255).astype(np.uint8)
 
 
-def _texture(rng: np.random.Generator) -> Gray:
+def texture(rng: np.random.Generator) -> Gray:
     field = np.zeros((480, 480), np.float32)
     slope, stretch = rng.uniform(0.1, 1.1), np.exp(rng.normal(0, 0.6))
     for cells in (4, 9, 20, 45, 100, 220)[: rng.integers(3, 7)]:
@@ -115,4 +84,4 @@ def _flourish(rng: np.random.Generator) -> Gray:
 
 
 def no_writing(rng: np.random.Generator) -> Gray:
-    return (_texture, _texture, _diagram, _flourish)[rng.integers(4)](rng)
+    return (texture, texture, _diagram, _flourish)[rng.integers(4)](rng)

@@ -10,7 +10,7 @@ from inkcase_plugins.ink import Mask, Points
 from inkcase_plugins.ink.isolate import isolate
 from inkcase_plugins.ink.strokes import at_most
 from inkcase_plugins.writer import screening, tracing
-from inkcase_training import augment, clutter, datasets, fitting, networks
+from inkcase_training import augment, clutter, datasets, fitting, fonts, networks
 
 SIDE = 96
 BATCH = 64
@@ -36,12 +36,12 @@ def train(data: Path, cache: Path, out: Path, steps: int = 6_000) -> None:
     lines = [e for e in datasets.load(datasets.IAM, data, cache) if e.part == "fit"]
     words = [e for e in datasets.load(datasets.CEDAR, data, cache) if e.part == "fit"]
     pages = [
-        datasets.stack_lines([e.gray() for e in document], rng.integers(30))
+        datasets.stack_lines([e.gray() for e in document], int(rng.integers(30)))
         for document in datasets.grouped(lines, lambda e: e.document).values()
     ]
     pages += [np.pad(e.gray(), 9, constant_values=255) for e in words[::30] + lines[::30]]
     handwriting = _views(pages + [255 - augment.other_pen(rng, 255 - page) for page in pages])
-    prints = _views([clutter.printed(rng, font) for font in clutter.fonts() for _ in range(4)])
+    prints = _views([clutter.printed(rng, font) for font in fonts.files(fonts.TEXT) for _ in range(4)])
     others = _views([clutter.no_writing(rng) for _ in range(900)])
 
     def patch(rng: np.random.Generator, kind: int) -> Mask:

@@ -92,3 +92,27 @@ def margin_loss(margin: float, scale: float = 24.0) -> Callable[[Tensor, Tensor]
         return ops.categorical_crossentropy(target, scale * (cosines - margin * target), from_logits=True)
 
     return loss
+
+
+def locator_net() -> Model:
+    """A small U-Net: at a quarter of the size, the logits of "lattice point" and "inside a grid"."""
+    image = keras.Input((None, None, 1))
+    levels = [_conv(_conv(_conv(image, 16, 2, 5), 32, 2), 32)]
+    levels.append(_conv(_conv(levels[-1], 48, 2), 48))
+    for _ in range(2):
+        levels.append(_residual(_conv(levels[-1], 64, 2)))
+    x = levels.pop()
+    for finer in reversed(levels):
+        width = finer.shape[-1]
+        x = _conv(layers.Add()([layers.UpSampling2D()(_conv(x, width, size=1)), finer]), width)
+    rare = keras.initializers.Constant(-2)
+    return keras.Model(image, layers.Conv2D(2, 1, bias_initializer=rare, dtype="float32")(x))
+
+
+def cell_net(side: int, outputs: int) -> Model:
+    """The logits of all the cell reader's heads, end to end."""
+    image = keras.Input((side, side, 1))
+    x = _conv(_conv(_conv(image, 32, 2, 5), 64, 2), 64)
+    x = _conv(_conv(_conv(x, 96, 2), 96), 160, 2)
+    x = layers.ReLU()(_embed(layers.Flatten()(x), 256))
+    return keras.Model(image, layers.Dense(outputs, dtype="float32")(layers.Dropout(0.15)(x)))

@@ -45,7 +45,9 @@ def train(data: Path, cache: Path, out: Path, steps: int = 11_000) -> None:
         for own in datasets.grouped(entries, lambda e: e.writer).values():
             if name == datasets.IAM:
                 documents = datasets.grouped(own, lambda e: e.document).values()
-                pages = [datasets.stack_lines([e.gray() for e in d], rng.integers(30)) for d in documents]
+                pages = [
+                    datasets.stack_lines([e.gray() for e in d], int(rng.integers(30))) for d in documents
+                ]
                 writers.append([drawing for page in pages for drawing in _drawings(rng, page, 3)])
             else:
                 writers.append(_drawings(rng, _in_a_row([e.gray() for e in own]), 2))

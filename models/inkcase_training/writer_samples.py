@@ -67,16 +67,16 @@ def _spoiled(rng: np.random.Generator, gray: Gray) -> Gray:
     matrix = cv2.getRotationMatrix2D(
         (width / 2, height / 2), rng.normal(0, 1.5 if width < 3 * height else 0.5), 1
     )
-    gray = np.asarray(cv2.warpAffine(gray, matrix, (width, height), borderValue=(255,)), np.uint8)
-    return np.asarray(cv2.resize(gray, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), np.uint8)
+    gray = cv2.warpAffine(gray, matrix, (width, height), borderValue=(255,))
+    return cv2.resize(gray, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
 
 
-def _stretch(rng: np.random.Generator, line: Gray) -> Gray:
+def _stretch(rng: np.random.Generator, line: Gray, longest: int = 900) -> Gray:
     """From one word to half a line, cut at gaps."""
     gaps = np.flatnonzero(np.convolve((line < 128).any(0), np.ones(18), "same") == 0)
     cuts = np.array([0, *gaps, line.shape[1]])
     left = cuts[np.abs(cuts - rng.uniform(0, 0.7) * line.shape[1]).argmin()]
-    right = cuts[np.abs(cuts - left - np.exp(rng.uniform(np.log(130), np.log(900)))).argmin()]
+    right = cuts[np.abs(cuts - left - np.exp(rng.uniform(np.log(130), np.log(longest)))).argmin()]
     return line[:, left : max(right, left + 100)]
 
 
@@ -103,17 +103,29 @@ def _word_cuttings(data: Path, cache: Path) -> Iterator[Cutting]:
                 yield entry, "spoiled", _spoiled(rng, entry.gray())
 
 
+def _other_word_cuttings(data: Path, cache: Path) -> Iterator[Cutting]:
+    """Scraps of IAM lines, hardly any of which are "and", and the real word turned over."""
+    rng = np.random.default_rng(0)
+    for document in _documents(data, cache):
+        for entry in document[:5] if document[0].part == "fit" else ():
+            yield entry, "words", _stretch(rng, entry.gray(), 300)
+    for entry in datasets.load(datasets.CEDAR, data, cache)[::25]:
+        if entry.part == "fit":
+            yield entry, "word", np.rot90(entry.gray(), int(rng.integers(1, 4)))
+
+
 def _measure(
-    cuttings: Iterator[Cutting],
+    cut: Callable[[Path, Path], Iterator[Cutting]],
     extract: Callable[[Sample], tuple[Features, dict[str, Array]]],
     models: list[str],
+    data: Path,
     cache: Path,
 ) -> list[Measured]:
     key = hashlib.sha256("".join(map(inkcase_models.sha256, models)).encode()).hexdigest()[:12]
-    kept = cache / f"measured-{key}.pickle"  # written and read only here, and never shipped
+    kept = cache / f"measured{cut.__name__}-{key}.pickle"  # written and read only here, and never shipped
     if not kept.exists():
         measured = []
-        for entry, kind, gray in cuttings:
+        for entry, kind, gray in cut(data, cache):
             try:
                 facts, vectors = extract(Sample(Page(gray)))
             except Unsuitable:
@@ -126,8 +138,12 @@ def _measure(
 
 
 def any_text(data: Path, cache: Path) -> list[Measured]:
-    return _measure(_text_cuttings(data, cache), any_text_features.extract, any_text_features.MODELS, cache)
+    return _measure(_text_cuttings, any_text_features.extract, any_text_features.MODELS, data, cache)
 
 
 def word_and(data: Path, cache: Path) -> list[Measured]:
-    return _measure(_word_cuttings(data, cache), word_features.extract, word_features.MODELS, cache)
+    return _measure(_word_cuttings, word_features.extract, word_features.MODELS, data, cache)
+
+
+def other_words(data: Path, cache: Path) -> list[Measured]:
+    return _measure(_other_word_cuttings, word_features.extract, word_features.MODELS, data, cache)

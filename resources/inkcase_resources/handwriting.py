@@ -34,6 +34,16 @@ ALPHABET = {
     "x": "0,10 7,0|7,10 0,0",
     "y": "0,10 0,3 3,1 7,10 7,10 6,-4 3,-9 1,-7 9,1/0,10 4,1|8,10 4,0 0,-9",
     "z": "0,10 7,10 7,10 0,0 0,0 8,0",
+    "0": "5,16 1,12 0,5 3,0 7,4 8,11 5,16",
+    "1": "0,8 6,16 6,16 5,0/0,3 5,16 5,16 8,0/1,12 4,16 4,16 4,0|0,0 8,0/2,16 1,0",
+    "2": "0,12 4,16 8,12 4,5 0,0 0,0 9,0/1,13 5,16 8,11 3,1 0,1 2,4 8,0",
+    "3": "1,14 5,16 7,12 3,9 3,9 8,5 5,0 0,2/1,16 8,16 8,16 3,9 3,9 8,6 5,0 0,1",
+    "4": "3,16 0,6 0,6 9,6|7,12 6,0/6,0 6,16 6,16 0,5 0,5 9,5",
+    "5": "2,16 1,9 1,9 6,9 8,4 4,0 0,2|2,16 9,16",
+    "6": "7,16 2,12 0,4 3,0 7,3 6,8 1,6",
+    "7": "0,16 8,16 8,16 3,0|1,8 9,8/0,13 0,16 0,16 8,16 8,16 4,0|2,7 9,8/0,16 8,16 8,16 3,0",
+    "8": "7,14 4,16 1,13 4,8 8,4 4,0 0,3 4,9 7,14",
+    "9": "8,14 4,16 0,12 3,9 8,13 8,13 8,5 5,0 0,2/8,14 4,16 0,12 3,9 8,14 8,14 7,0",
     ".": "1,0 2,1",
     ",": "2,1 0,-3",
 }
@@ -62,7 +72,8 @@ class Hand:
             strokes = ([knot.split(",") for knot in stroke.split()] for stroke in form.split("|"))
             self._letters[letter] = [np.array(stroke, float) @ habit for stroke in strokes]
 
-    def _word(self, word: str, rng: np.random.Generator) -> list[NDArray[np.float64]]:
+    def strokes(self, word: str, rng: np.random.Generator) -> list[NDArray[np.float64]]:
+        """The pen's paths at 300 dpi, from the left end of the baseline."""
         joined: list[NDArray[np.float64]] = []
         added, x = [], 0.0
         for letter in word:
@@ -86,7 +97,7 @@ class Hand:
         margin = min(size) // 10
         x, y = float(margin), margin + 70.0
         for word in text.lower().split():
-            curves = self._word(word, rng)
+            curves = self.strokes(word, rng)
             width = max(curve[:, 0].max() for curve in curves)
             if x + width > size[0] - margin and x > margin:
                 x, y = margin + rng.uniform(0, 25), y + rng.normal(128, 4)
@@ -94,4 +105,4 @@ class Hand:
             lines = [((c @ np.array([[1, tilt], [0, 1]]) + start) * 16).astype(np.int32) for c in curves]
             cv2.polylines(page, lines, False, (int(rng.integers(35, 70)),), 3, cv2.LINE_AA, 4)
             x += width + rng.normal(42, 7)
-        return np.asarray(cv2.GaussianBlur(page, (0, 0), 0.8), np.uint8)
+        return cv2.GaussianBlur(page, (0, 0), 0.8)

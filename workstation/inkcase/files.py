@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import sys
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -70,8 +71,10 @@ def write_output(path: Path, data: bytes) -> None:
 
 
 def read_text(path: Path) -> str:
+    """The path "-" is standard input."""
     try:
-        return path.read_text("utf-8-sig")
+        with io.TextIOWrapper(sys.stdin.buffer if str(path) == "-" else path.open("rb"), "utf-8-sig") as file:
+            return file.read()
     except OSError as error:
         raise InkcaseError(f"Cannot open {path}: {error.strerror}.") from None
     except UnicodeDecodeError:

@@ -25,7 +25,7 @@ class Ink:
 
 
 def above(image: Mask, level: float) -> Mask:
-    return np.asarray(cv2.threshold(image, level, 255, cv2.THRESH_BINARY)[1], np.uint8)
+    return cv2.threshold(image, level, 255, cv2.THRESH_BINARY)[1]
 
 
 def scaling(factor: float, x: float = 0, y: float = 0) -> NDArray[np.float64]:
@@ -46,7 +46,7 @@ def _darkness(gray: Mask) -> Mask:
     kernel = np.ones((int(reach / step) | 1,) * 2, np.uint8)
     small = cv2.morphologyEx(small, cv2.MORPH_CLOSE, kernel)
     paper = cv2.resize(small, padded.shape[::-1], interpolation=cv2.INTER_LINEAR)[:height, :width]
-    return np.asarray(cv2.divide(cv2.subtract(paper, gray), cv2.max(paper, 40), scale=255), np.uint8)  # type: ignore[call-overload]
+    return cv2.divide(cv2.subtract(paper, gray), cv2.max(paper, 40), scale=255)
 
 
 def _quantile(image: Mask, where: Mask | None, share: float) -> int:
@@ -58,14 +58,14 @@ def _without_specks(mask: Mask, width: float) -> Mask:
     outlines, _ = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     specks = [c for c in outlines if -0.2 * width**2 < cv2.contourArea(c, oriented=True) <= 0 and len(c) < 12]
     specks = [c for c in specks if max(cv2.boundingRect(c)[2:]) <= max(width, 2)]
-    return np.asarray(cv2.drawContours(mask, specks, -1, (0,), cv2.FILLED), np.uint8) if specks else mask
+    return cv2.drawContours(mask, specks, -1, (0,), cv2.FILLED) if specks else mask
 
 
 def isolate(gray: Mask) -> Ink | None:
     """The ink in a grey picture of dark writing on light paper; None if there is none."""
     factor = int(np.ceil(np.sqrt(gray.size / WORKING_PIXELS)))
     if factor > 1:
-        gray = np.asarray(cv2.resize(gray, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA))
+        gray = cv2.resize(gray, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
     darkness = _darkness(gray)
     sample = np.ascontiguousarray(darkness[::3, ::3])
     low, middle = (_quantile(sample, None, share) for share in (0.25, 0.5))
@@ -80,7 +80,7 @@ def isolate(gray: Mask) -> Ink | None:
     across = find_lines(marks, min(max(reach, width / 8), 0.9 * gray.shape[1]))
     # In a tight crop a tall letter reaches from edge to edge too, so only squared paper lowers the length.
     tallest = 0.97 * gray.shape[0] if across is not None else np.inf
-    down = find_lines(np.asarray(cv2.transpose(marks)), min(max(reach, height / 8), tallest))
+    down = find_lines(cv2.transpose(marks), min(max(reach, height / 8), tallest))
     writing = marks if across is None else marks & ~across
     writing = writing if down is None else writing & ~cv2.transpose(down)
     if not writing.any():
@@ -90,8 +90,8 @@ def isolate(gray: Mask) -> Ink | None:
     if across is not None:
         mask = lift_lines(mask, darkness, across)
     if down is not None:
-        turned = lift_lines(np.asarray(cv2.transpose(mask)), np.asarray(cv2.transpose(darkness)), down)
-        mask = np.asarray(cv2.transpose(turned))
+        turned = lift_lines(cv2.transpose(mask), cv2.transpose(darkness), down)
+        mask = cv2.transpose(turned)
     pen = stroke_width(mask)
     mask = _without_specks(mask, pen)
 
@@ -100,7 +100,7 @@ def isolate(gray: Mask) -> Ink | None:
         return None
     darkness, mask = (a[y : y + height, x : x + width] for a in (darkness, mask))
     # Kept ink with its soft edge; what was lifted beside it stays below the level of an edge.
-    rim = cv2.min(darkness, int(0.8 * edge)) & cv2.dilate(mask, np.ones((3, 3), np.uint8))  # type: ignore[call-overload]
+    rim = cv2.min(darkness, int(0.8 * edge)) & cv2.dilate(mask, np.ones((3, 3), np.uint8))
     cover = cv2.convertScaleAbs(cv2.max(darkness & mask, rim), alpha=128 / edge)
     cover = cv2.copyMakeBorder(cover, MARGIN, MARGIN, MARGIN, MARGIN, cv2.BORDER_CONSTANT)
     return Ink(np.asarray(cover, np.uint8), scaling(factor, left + x - MARGIN, top + y - MARGIN), pen)

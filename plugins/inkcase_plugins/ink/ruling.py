@@ -16,8 +16,8 @@ def find_lines(marks: Mask, length: float) -> Mask | None:
     if columns < 5:
         return None
     thick = cv2.dilate(marks[:, : columns * STEP], np.ones((3, 1), np.uint8))
-    solid = cv2.compare(cv2.resize(thick, (columns, height), interpolation=cv2.INTER_AREA), 200, cv2.CMP_GT)  # type: ignore[call-overload]
-    points = points_of(solid) * np.float32([STEP, 1])
+    solid = cv2.compare(cv2.resize(thick, (columns, height), interpolation=cv2.INTER_AREA), 200, cv2.CMP_GT)
+    points = points_of(solid) * np.array([STEP, 1], np.float32)
     if len(points) < length / STEP:
         return None
     angle = skew(points, max(width / 400, 1.5))
@@ -32,7 +32,7 @@ def find_lines(marks: Mask, length: float) -> Mask | None:
         long = cv2.erode(flat, run, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
         long = cv2.dilate(long, np.ones((2, run.shape[1] + 4), np.uint8), anchor=(run.shape[1] // 2 + 2, 0))
         back = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-        return np.asarray(cv2.warpAffine(long, level, (columns, height), flags=back), np.uint8)
+        return cv2.warpAffine(long, level, (columns, height), flags=back)
 
     lines = along(angle)
     if not lines.any():
@@ -40,12 +40,12 @@ def find_lines(marks: Mask, length: float) -> Mask | None:
     for turn in (-1.6, -0.8, 0.8, 1.6):  # in a photograph, lines converge and bend
         lines |= along(angle + turn)
     lines = cv2.resize(lines, (columns * STEP, height), interpolation=cv2.INTER_NEAREST)
-    return np.asarray(cv2.copyMakeBorder(lines, 0, 0, 0, width % STEP, cv2.BORDER_REPLICATE), np.uint8)
+    return cv2.copyMakeBorder(lines, 0, 0, 0, width % STEP, cv2.BORDER_REPLICATE)
 
 
 def _top_of_runs(mask: Mask, length: int) -> Mask:
     kernel = np.ones((length, 1), np.uint8)
-    return np.asarray(cv2.erode(mask, kernel, anchor=(0, 0), borderValue=(0,)), np.uint8)
+    return cv2.erode(mask, kernel, anchor=(0, 0), borderValue=(0,))
 
 
 def lift_lines(ink: Mask, darkness: Mask, lines: Mask) -> Mask:

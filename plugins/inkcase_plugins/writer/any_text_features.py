@@ -3,7 +3,7 @@
 import numpy as np
 
 import inkcase_models
-from inkcase.sdk import Features, Sample
+from inkcase.sdk import Features, Sample, box
 from inkcase_plugins.writer import layout, same_ink, screening, texture
 from inkcase_plugins.writer.suitability import handwriting
 from inkcase_plugins.writer.tracing import moved
@@ -18,9 +18,7 @@ def extract(sample: Sample) -> tuple[Features, dict[str, texture.Array]]:
     drawing, matrix = writing.standard()
     path = moved(writing.path, matrix)
     words = layout.find_words(drawing, path, writing.amount)
-    corners = words.boxes[:, None, :2] + words.boxes[:, None, 2:] * np.float32(
-        [(0, 0), (1, 0), (1, 1), (0, 1)]
-    )
+    corners = words.boxes[:, None, :2] + words.boxes[:, None, 2:] * np.array(box(0, 0, 1, 1))
     to_sample = writing.to_picture @ np.linalg.inv(matrix)
     on_page = corners @ to_sample[:2, :2].T + to_sample[:2, 2] + (sample.area.x + 0.5, sample.area.y + 0.5)
     facts: Features = {

@@ -158,7 +158,11 @@ class Hybrid(ABC):
         statement = (
             verbal.statement(llr) + " The ratio is capped at what the reference data can support." * capped
         )
-        data = {"log10_lr": round(llr, 4), "capped": capped, "score": round(weighed.score, 4)}
+        data: dict[str, object] = {
+            "log10_lr": round(llr, 4),
+            "capped": capped,
+            "score": round(weighed.score, 4),
+        }
         data |= {"amount": round(weighed.amount, 2), "calibration": calibration.name}
         finding = Finding(verbal.headline(llr), statement, data=data, remarks=tuple(remarks))
         if not explain:

@@ -1,5 +1,7 @@
 """SIFT keypoints of a word (Lowe, 2004), and their nearest-neighbour matches in another."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +25,7 @@ def detect(word: Mask) -> Features:
 
 
 def places(features: Features) -> NDArray[np.float32]:
-    return features["keypoints"][:, :2] / PLACE_WEIGHT
+    return features["keypoints"][:, :2] / np.float32(PLACE_WEIGHT)
 
 
 def _nearest(first: Features, second: Features) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
@@ -38,6 +40,10 @@ def similarity(first: Features, second: Features) -> float:
     if not (len(first["keypoints"]) and len(second["keypoints"])):
         return -NO_MATCH / 1000
     return -(float(_nearest(first, second)[0].mean()) + float(_nearest(second, first)[0].mean())) / 2000
+
+
+def pooled_similarity(first: Sequence[Features], second: Sequence[Features]) -> float:
+    return sum(similarity(one, other) for one in first for other in second) / len(first) / len(second)
 
 
 def matches(first: Features, second: Features, most: int) -> list[tuple[int, int]]:

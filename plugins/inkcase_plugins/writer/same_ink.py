@@ -35,9 +35,9 @@ def fingerprint(path: Points, piece: NDArray[np.int32]) -> Features:
     spreads = np.sqrt(np.column_stack([piece_means(axis**2, owner) for axis in offsets.T])) + 0.5
     fine = 2 * GRID
     x, y = np.clip((offsets / spreads[owner] / 4.4 + 0.5) * fine, 0, fine - 1).astype(np.intp).T
-    shapes = np.bincount((owner * fine + y) * fine + x, minlength=len(centres) * fine**2)
+    cells = np.bincount((owner * fine + y) * fine + x, minlength=len(centres) * fine**2)
     blur = np.exp(-0.5 * ((np.arange(fine) - 2 * np.arange(GRID)[:, None] - 0.5) / 0.9) ** 2)
-    shapes = (blur @ shapes.reshape(-1, fine, fine) @ blur.T).reshape(len(centres), -1)
+    shapes = (blur @ cells.reshape(-1, fine, fine) @ blur.T).reshape(len(centres), -1)
     shapes -= shapes.mean(1, keepdims=True)
     shapes /= np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-9
     stored = np.round(path * SUBPIXELS)

@@ -37,10 +37,10 @@ class Placed:
 
         Two writers who are alike only in the way that many are get no credit for it.
         """
-        cosines = self.rows @ other.rows.T
+        cosines: Array = self.rows @ other.rows.T
         return (
             (cosines - self.usual[:, None]) / self.spread[:, None] + (cosines - other.usual) / other.spread
-        ) / 2
+        ) * np.float32(0.5)
 
 
 @dataclass(frozen=True)

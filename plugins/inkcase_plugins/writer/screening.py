@@ -31,7 +31,7 @@ def view(writing: Trace) -> tuple[Mask, NDArray[np.float64]]:
     matrix, size = writing.frame(ZOOM)
     blur = max(0.35 * writing.size / (ZOOM * SIZE), 0.3)
     smooth = cv2.GaussianBlur(writing.cover, (int(2 * blur) * 2 + 1,) * 2, blur)
-    return np.asarray(cv2.warpAffine(smooth, matrix[:2], size), np.uint8), matrix
+    return cv2.warpAffine(smooth, matrix[:2], size), matrix
 
 
 def screen(writing: Trace) -> Screening:

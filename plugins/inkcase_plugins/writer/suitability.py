@@ -6,7 +6,7 @@ from inkcase_plugins.writer.screening import screen
 from inkcase_plugins.writer.tracing import Trace, trace
 
 SMALLEST_SIZE = 4.5  # in the scan's pixels: an x-height of about 9, or ordinary writing at 100 dpi
-FEWEST_LETTERS = 2.0
+FEWEST_LETTERS = 1.5
 MOST_LETTERS = 12_000
 MOST_DRAWN_PIXELS = 60_000_000
 COARSE = "the scan is too coarse for the size of its marks; scan it at 300 dpi"

@@ -67,7 +67,7 @@ def root_sift(half: Mask, points: NDArray[np.int32]) -> Array:
 
     `half` is the halved drawing. Gradients are binned and pooled once for the whole picture.
     """
-    dx, dy = (np.asarray(d).ravel() for d in cv2.spatialGradient(half))
+    dx, dy = (d.ravel() for d in cv2.spatialGradient(half))
     at = np.flatnonzero((dx | dy) != 0)
     size, angle = (a.ravel() for a in cv2.cartToPolar(dx[at].astype(np.float32), dy[at].astype(np.float32)))
     position = angle * np.float32(4 / np.pi)

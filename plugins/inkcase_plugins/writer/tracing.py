@@ -73,7 +73,7 @@ class Trace:
         np.add.at(dots, at + width, (1 - right) * below)
         np.add.at(dots, at + width + 1, right * below)
         soft = cv2.GaussianBlur(dots.reshape(height, width), (7, 7), PEN)
-        return np.asarray(cv2.convertScaleAbs(soft, alpha=255 * 3.3 * PEN * SIZE / self.size)), matrix
+        return cv2.convertScaleAbs(soft, alpha=255 * 3.3 * PEN * SIZE / self.size), matrix
 
 
 def trace(ink: Ink) -> Trace | None:
@@ -83,9 +83,9 @@ def trace(ink: Ink) -> Trace | None:
     cover = ink.cover
     if zoom != 1:
         method = cv2.INTER_LINEAR if zoom > 1 else cv2.INTER_AREA
-        cover = np.asarray(cv2.resize(cover, None, fx=zoom, fy=zoom, interpolation=method), np.uint8)
+        cover = cv2.resize(cover, None, fx=zoom, fy=zoom, interpolation=method)
     width = ink.width * zoom
-    mask = above(np.asarray(cv2.GaussianBlur(cover, (5, 5), 0.22 * width), np.uint8), 100)
+    mask = above(cv2.GaussianBlur(cover, (5, 5), 0.22 * width), 100)
     path = strokes.points_of(strokes.thin(mask, int(width) + 4))
     if len(path) < 20:
         return None
@@ -103,4 +103,4 @@ def moved(points: Points, matrix: NDArray[np.float64]) -> Points:
 
 
 def halved(image: Mask) -> Mask:
-    return np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
+    return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)

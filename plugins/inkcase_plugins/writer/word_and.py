@@ -56,10 +56,8 @@ class WordAnd(Hybrid):
         return facts, vectors
 
     def scores(self, first: Side, second: Side) -> dict[str, float]:
-        table = [
-            [keypoints.similarity(a.features, b.features) for b in second.samples] for a in first.samples
-        ]
-        return super().scores(first, second) | {"sift": float(np.mean(table))}
+        sift = keypoints.pooled_similarity(*([s.features for s in side.samples] for side in (first, second)))
+        return super().scores(first, second) | {"sift": sift}
 
     def illustrate(
         self, finding: Finding, questioned: Sequence[Described], sides: tuple[Side, Side]

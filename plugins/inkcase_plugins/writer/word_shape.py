@@ -25,4 +25,4 @@ def on_canvas(ink: NDArray[np.uint8], zoom: int = 1) -> NDArray[np.uint8]:
     """Ink coverage (0 to 255) on a canvas `zoom` times the size of `CANVAS`."""
     matrix = canvas_transform(ink, zoom)
     smooth = cv2.GaussianBlur(ink, (0, 0), max(0.35 / matrix[0, 0], 0.3), borderType=cv2.BORDER_CONSTANT)
-    return np.asarray(cv2.warpAffine(smooth, matrix, (zoom * CANVAS[1], zoom * CANVAS[0])), np.uint8)
+    return cv2.warpAffine(smooth, matrix, (zoom * CANVAS[1], zoom * CANVAS[0]))

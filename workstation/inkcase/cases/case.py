@@ -13,9 +13,9 @@ from sqlalchemy import select
 
 from inkcase.cases.plans import Plan
 from inkcase.cases.records import KINDS, Description, Details, Record, Role, Selection
-from inkcase.cases.store import Store, Transaction
+from inkcase.cases.store import Store, Transaction, shown
 from inkcase.files import written_aside
-from inkcase.sdk import Finding, InkcaseError
+from inkcase.sdk import Finding, InkcaseError, Table
 from inkcase.sdk.plain import from_plain, to_plain
 from inkcase_db import tables
 
@@ -83,7 +83,7 @@ class Case:
         self.items: dict[int, Item] = {}
         self.pages: dict[int, StoredPage] = {}
         self.results: dict[int, Result] = {}
-        self._records: dict[type[Record], dict[str, Any]] = {kind: {} for kind in KINDS.values()}
+        self._records: dict[type, dict[str, Any]] = {kind: {} for kind in KINDS.values()}
         self._seen: dict[str, int] = defaultdict(int)
         self._lock = threading.Lock()
         self.refresh()
@@ -187,6 +187,16 @@ class Case:
         (row,) = self.store.rows(select(tables.findings).where(tables.findings.c.id == result_id))
         brief = {key: row._mapping[key] for key in ("status", "headline", "statement")}
         return from_plain(Finding, json.loads(row.body) | brief | {"data": json.loads(row.data)})
+
+    def siblings(self, result: Result) -> list[int]:
+        """The ids of all the findings of a result's run."""
+        return [other.id for other in self.results.values() if other.run.id == result.run.id]
+
+    def corrections(self, result: Result) -> Table | None:
+        made = result.run.plan.corrections
+        own = [each for each in made if each.finding == self.siblings(result).index(result.id)]
+        rows = tuple((c.field, c.before or "empty", c.after or "empty", f"{c.author}, {shown(c.time)}") for c in own)
+        return Table("Corrections", ("Field", "Was", "Became", "By"), rows) if rows else None
 
     def writing(self) -> Any:
         return self.store.writing(self.details.examiner)

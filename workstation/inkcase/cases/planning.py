@@ -1,7 +1,7 @@
 """Decides what each run takes in, and whether a stored result still stands."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ from inkcase.cases import chain
 from inkcase.cases.case import Case, Item, Result, dumps
 from inkcase.cases.plans import Input, Plan
 from inkcase.cases.records import ChosenCalibration, Selection
+from inkcase.runner.discovery import AUTO
 from inkcase.sdk import Analyzer, InkcaseError
 
 
@@ -34,18 +35,22 @@ class Planner:
             writers[self._case.about(item.id).writer].append(item)
         return dict(writers)
 
+    def whole_page(self, page_id: int) -> Input:
+        page = self._case.pages[page_id]
+        excluded = tuple(s.region for s in self._selections.get(page_id, []) if s.exclude)
+        return Input(page.item_id, page_id, page.number, self._case.items[page.item_id].sha256, page.dpi, None, excluded)
+
     def inputs(self, item: Item, word: str) -> tuple[Input, ...]:
         """The regions drawn for this word (or for no word) stand for the item; without any, its pages do."""
         if (item.id, word) not in self._inputs:
-            chosen, whole = [], []
-            for page in item.pages:
-                selections = self._selections.get(page.id, [])
-                facts = item.id, page.id, page.number, item.sha256, page.dpi
-                rest = tuple(s.region for s in selections if s.exclude), self._case.about(item.id).signature
-                whole.append(Input(*facts, None, *rest))
-                chosen += [
-                    Input(*facts, s.region, *rest) for s in selections if not s.exclude and s.word == word
-                ]
+            signature = self._case.about(item.id).signature
+            whole = [replace(self.whole_page(page.id), signature=signature) for page in item.pages]
+            chosen = [
+                replace(page, region=selection.region)
+                for page in whole
+                for selection in self._selections.get(page.page_id, [])
+                if not selection.exclude and selection.word == word
+            ]
             self._inputs[item.id, word] = tuple(chosen or whole)
         return self._inputs[item.id, word]
 
@@ -63,9 +68,9 @@ class Planner:
             )
         return self._settings[analyzer]
 
-    def comparisons(self, name: str, analyzer: Analyzer, only: Collection[int] = ()) -> list[Plan]:
-        """Each questioned item (or `only` these) against each known writer."""
-        questioned = [item for item in self._case.present("questioned") if not only or item.id in only]
+    def comparisons(self, name: str, analyzer: Analyzer) -> list[Plan]:
+        """Each questioned item against each known writer."""
+        questioned = self._case.present("questioned")
         if not questioned or not self.writers:
             missing = "a known writer's" if questioned else "a questioned"
             raise InkcaseError(f"There is nothing to compare: add {missing} item first.")
@@ -84,8 +89,14 @@ class Planner:
 
     @cached_property
     def _newest(self) -> dict[tuple[str, int, str], int]:
-        results = self._case.results.values()
-        return {result.run.plan.subject: result.run.id for result in results if result.status != "error"}
+        newest = {}
+        for result in self._case.results.values():
+            subject = result.run.plan.subject
+            if result.status != "error":
+                newest[subject] = result.run.id
+            if result.status == "ok" and not result.run.plan.known:  # "nothing was found" no longer holds
+                newest[AUTO, *subject[1:]] = result.run.id
+        return newest
 
     def is_newest(self, result: Result) -> bool:
         """No later run has answered the same question."""
@@ -95,6 +106,8 @@ class Planner:
         plan = result.run.plan
         item = self._case.items[plan.questioned[0].item_id]
         about = self._case.about(item.id)
+        if not plan.known:
+            return about.withdrawn or plan.questioned != (self.whole_page(plan.questioned[0].page_id),)
         return (
             about.withdrawn
             or about.role != "questioned"

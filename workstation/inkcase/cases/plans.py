@@ -1,4 +1,4 @@
-"""Exactly what a run was asked to do. A result is stale when its plan is no longer the one that would be made."""
+"""Exactly what a run was asked to do."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -21,6 +21,19 @@ class Input:
 
 
 @dataclass(frozen=True)
+class Correction:
+    finding: int  # which of the run's findings, from 0
+    field: str
+    before: str
+    after: str
+    author: str
+    time: str
+
+    def __str__(self) -> str:
+        return f"{self.field} from {self.before or 'empty'} to {self.after or 'empty'}"
+
+
+@dataclass(frozen=True)
 class Plan:
     analyzer: str
     version: str
@@ -30,6 +43,7 @@ class Plan:
     known: tuple[Input, ...] = ()
     writer: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
+    corrections: tuple[Correction, ...] = ()  # all those made since the page was read
 
     @property
     def inputs(self) -> tuple[Input, ...]:

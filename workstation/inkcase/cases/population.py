@@ -115,7 +115,7 @@ def _cross_validated(scores: Trials) -> Trials:
     llrs = np.empty(len(scores.values))
     for held in np.unique(np.sort(folds), axis=0):
         tested = (np.sort(folds) == held).all(1)
-        fitted = calibration.fit("", "", scores[~np.isin(folds, held).any(1)], AMOUNT_EDGES, fewest=8)
+        fitted = calibration.fit("", "", scores[np.isin(folds, held).sum(1) == 0], AMOUNT_EDGES, fewest=8)
         llrs[tested] = fitted.llrs(scores.values[tested], scores.amounts[tested])[0]
     return replace(scores, values=llrs)
 

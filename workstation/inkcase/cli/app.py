@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from inkcase.cli import case_commands, file_commands, population_commands
+from inkcase.cli import case_commands, file_commands, population_commands, reader_commands
 from inkcase.cli.output import complain, working
 
 app = typer.Typer(
@@ -56,6 +56,7 @@ def demo(
 
 
 app.add_typer(file_commands.app)
+app.add_typer(reader_commands.app)
 app.add_typer(population_commands.app)
 app.add_typer(case_commands.app, name="case", help="Create, fill, analyse, verify and report a case.")
 

@@ -163,18 +163,38 @@ def region(
 
 @app.command()
 def run(path: CasePath, analyzer: str, as_json: Json = False, jobs: Jobs = None) -> None:
-    """Run an analyzer. “writer” weighs each questioned item against each known writer."""
+    """Run an analyzer. “writer” weighs each questioned item against each known writer.
+
+    A reader, or “auto”, reads every page.
+    """
     from inkcase.cases import analysis
     from inkcase.cases.planning import title
-    from inkcase.runner.discovery import installed
+    from inkcase.runner.discovery import AUTO, installed
 
-    if analyzer not in installed().analyzers | installed().broken:
+    if analyzer not in (*installed().analyzers, *installed().broken, AUTO):
         raise typer.BadParameter(f"choose from: {', '.join(installed().analyzers)}", param_hint="ANALYZER")
     case = _open(path)
     with working(as_json, jobs) as (pool, task, out):
         for result in analysis.run(case, pool, analyzer, task):
             subject = title(case, result.run.plan)
-            out.finding({"run": result.run.id, "subject": subject}, subject, case.finding(result.id))
+            out.finding({"finding": result.id, "subject": subject}, subject, case.finding(result.id))
+
+
+@app.command()
+def correct(
+    path: CasePath,
+    finding: Annotated[int, typer.Argument(help="Its number in “inkcase case show”.")],
+    field: Annotated[str, typer.Argument(help="Such as r3c5.")],
+    text: Annotated[str, typer.Argument(help="What the page really shows.")],
+    as_json: Json = False,
+) -> None:
+    """Correct one field of a reading, and conclude again. The case keeps both values."""
+    from inkcase.cases import readings
+
+    case = _open(path)
+    with working(as_json) as (pool, task, out):
+        result = readings.correct(case, pool, finding, field, text, task)
+        out.finding({"finding": result.id}, f"Finding {result.id}", case.finding(result.id))
 
 
 @app.command()
@@ -218,7 +238,7 @@ def show(path: CasePath, as_json: Json = False) -> None:
         entry = runs.setdefault(
             result.run.id, {"analyzer": result.run.plan.analyzer, **asdict(result.run), **facts}
         )
-        entry["findings"].append({"status": result.status, "statement": result.statement, **result.data})
+        entry["findings"].append({"id": result.id, "status": result.status, "statement": result.statement, **result.data})
     details = case.details
     out.answer(
         {**asdict(details), "items": items, "runs": list(runs.values())},
@@ -231,10 +251,10 @@ def show(path: CasePath, as_json: Json = False) -> None:
         )
         out.table(Table("Items", (*columns, ""), rows))
         results = tuple(
-            (str(r.run.id), title(case, r.run.plan), r.headline, planner.standing(r))
+            (str(r.id), title(case, r.run.plan), r.headline, planner.standing(r))
             for r in case.results.values()
         )
-        out.table(Table("Runs", ("run", "subject", "result", ""), results))
+        out.table(Table("Findings", ("finding", "subject", "result", ""), results))
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """What the commands share: options, printing, progress and the exit status."""
 
 import json
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +22,8 @@ Password = Annotated[str | None, typer.Option(envvar="INKCASE_PASSWORD", help="F
 CalibrationName = Annotated[
     str | None, typer.Option("--calibration", help="A calibration made by “inkcase calibrate”.")
 ]
+Corners = Annotated[str | None, typer.Option(metavar="X,Y,X,Y,X,Y,X,Y", help="A missed grid's, clockwise from top left.")]
+Size = Annotated[str | None, typer.Option(metavar="ROWSxCOLUMNS", help="That grid's size.")]
 
 
 def complain(message: object) -> None:
@@ -46,16 +49,24 @@ class Output:
         self.answer(keys, str(cause), "error", str(cause))
 
     def finding(self, keys: dict[str, Any], subject: str, finding: "Finding") -> None:
-        words = "\n  ".join((f"{subject}: {finding.statement}", *finding.remarks))
         keys = {**keys, **finding.data, "statement": finding.statement, "remarks": finding.remarks}
-        self.answer(keys, words, finding.status, finding.statement)
+        self.answer(keys, _words(subject, finding), finding.status, finding.statement)
 
     def table(self, table: "Table") -> None:
-        rows = [table.header, *table.rows]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        print(f"\n{table.title}")
-        for row in rows:
-            print("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
+        print(_lines(table))
+
+    def in_full(self, subject: str, finding: "Finding") -> str:
+        return "\n".join([_words(subject, finding), *map(_lines, finding.tables), ""][: None if finding.tables else -1])
+
+
+def _words(subject: str, finding: "Finding") -> str:
+    return "\n  ".join((f"{subject}: {finding.statement}", *finding.remarks))
+
+
+def _lines(table: "Table") -> str:
+    rows = [table.header, *table.rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n  ".join([f"\n{table.title}", *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)])
 
 
 @contextmanager
@@ -93,3 +104,21 @@ def comparer(word: str) -> "Analyzer":
     if word.lower() not in by_word:
         raise typer.BadParameter(f"there is a model only for: {', '.join(by_word)}", param_hint="--word")
     return by_word[word.lower()]
+
+
+def readers(kind: str) -> dict[str, "Analyzer"]:
+    from inkcase.runner.discovery import AUTO, installed
+
+    if kind not in (choices := [*installed().with_role("read"), AUTO]) and kind not in installed().broken:
+        raise typer.BadParameter(f"choose from: {', '.join(choices)}", param_hint="KIND")
+    return installed().readers(kind)
+
+
+def grid_settings(kind: str, corners: str | None, size: str | None) -> dict[str, Any]:
+    if corners is None and size is None:
+        return {}
+    numbers = [float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", corners or "")]
+    lines = [int(number) for number in re.findall(r"\d+", size or "")]
+    if len(numbers) != 8 or len(lines) != 2 or len(readers(kind)) > 1:
+        raise typer.BadParameter("name one reader, and give both --corners (8 numbers) and --size (such as 9x9)")
+    return {"corners": [numbers[start : start + 2] for start in range(0, 8, 2)], "size": lines}

@@ -26,7 +26,7 @@ class Lane(QObject):
         self._thread = ThreadPoolExecutor(1)
         self._tasks: list[Task] = []
         self._open = True
-        self._deliver.connect(self._call, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
+        self._deliver.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def _call(self, function: Callable[[], None]) -> None:
         if self._open:

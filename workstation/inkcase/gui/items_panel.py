@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from PyQt6.QtCore import QModelIndex, QPoint, QSize, Qt, pyqtSignal
+from PyQt6.QtCore import QModelIndex, QPoint, QSize, Qt, pyqtBoundSignal, pyqtSignal
 from PyQt6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PyQt6.QtWidgets import (
     QLineEdit,
@@ -83,9 +83,9 @@ class ItemsPanel(QWidget):
         self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.tree.setItemDelegate(_Thumbnails(case, self))
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.tree.currentItemChanged.connect(lambda: self.current and self.chosen.emit(self.current))
-        self.tree.itemClicked.connect(lambda: self.current and self.chosen.emit(self.current))
-        self.tree.itemActivated.connect(lambda: self.current and self.activated.emit(self.current))
+        self.tree.currentItemChanged.connect(lambda: self._announce(self.chosen))
+        self.tree.itemClicked.connect(lambda: self._announce(self.chosen))
+        self.tree.itemActivated.connect(lambda: self._announce(self.activated))
         self._hint = label("Drop scans or photos here, or press Import.")
         column = QVBoxLayout(self)
         column.setContentsMargins(4, 2, 0, 0)
@@ -96,6 +96,10 @@ class ItemsPanel(QWidget):
     def current(self) -> int | None:
         row = self.tree.currentItem()
         return row.data(0, ITEM_ID) if row else None
+
+    def _announce(self, signal: pyqtBoundSignal) -> None:
+        if self.current:
+            signal.emit(self.current)
 
     def group_at(self, point: QPoint) -> Description | None:
         """The role and writer of the group under a point on the screen."""

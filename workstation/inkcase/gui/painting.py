@@ -52,6 +52,10 @@ def paint_marks(painter: QPainter, marks: Iterable[Mark], width: float = 1.6, on
             painter.setTransform(QTransform(*frame).scale(1 / FONT_PIXELS, 1 / FONT_PIXELS), combine=True)
             painter.setFont(font)
             painter.drawText(QPointF(0, 0), mark.text)
+        elif mark.shape == "patch":
+            painter.setPen(QColor("white"))
+            painter.setBrush(QColor("white"))
+            painter.drawPolygon(QPolygonF([QPointF(*point) for point in mark.points]))
         else:
             painter.drawPolyline(QPolygonF([QPointF(*point) for point in drawing.polyline(mark)]))
         painter.restore()

@@ -96,7 +96,7 @@ class Workspace(QWidget):
             action(
                 self,
                 "&Fit the pages",
-                lambda: [pane.view.fit() for pane in (self.left, self.right)],
+                self._fit,
                 "Ctrl+0",
             ),
         ]
@@ -157,6 +157,10 @@ class Workspace(QWidget):
         column.addWidget(bar)
         column.addWidget(panels, 1)
         column.addLayout(status)
+
+    def _fit(self) -> None:
+        for pane in (self.left, self.right):
+            pane.view.fit()
 
     def _focused(self) -> PagePane:
         return self.right if self.right.view.hasFocus() else self.left

@@ -33,7 +33,7 @@ def region_mark(region: Region, excluded: bool) -> Mark:
 def polyline(mark: Mark) -> list[Point]:
     """The line to draw for a mark that is not text."""
     points = list(mark.points)
-    if mark.shape == "polygon":
+    if mark.shape in ("polygon", "patch"):
         return [*points, points[0]]
     if mark.shape == "arrow":
         (x0, y0), (x1, y1) = points[-2:]

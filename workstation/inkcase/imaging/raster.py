@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 import pi_heif
-from PIL import ExifTags, Image, ImageOps, TiffImagePlugin
+from PIL import ExifTags, Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
 from inkcase.imaging.limits import Undecodable, check_pixels
 from inkcase.imaging.scale import believed
@@ -65,7 +65,7 @@ class RasterFile:
     def __init__(self, data: bytes) -> None:
         try:
             self._image = Image.open(io.BytesIO(data), formats=FORMATS)
-        except Image.UnidentifiedImageError:
+        except UnidentifiedImageError:
             raise Undecodable(
                 "it is damaged, or is not a PNG, JPEG, TIFF, HEIC, WebP, BMP, GIF, JPEG 2000 or PDF file"
             ) from None
@@ -96,7 +96,7 @@ class RasterFile:
     def page(self, index: int) -> Page:
         if self._image.tell() != index:
             self._image.seek(index)
-        image = self._image
+        image: Image.Image = self._image
         check_pixels(*image.size)
         x, y, physical = _resolution(image)
         exif = image.getexif()

@@ -6,11 +6,11 @@ from importlib.metadata import version
 from pathlib import Path
 
 from inkcase.cases import history, intake
-from inkcase.cases.analysis import sample_name
 from inkcase.cases.case import Case, Result
 from inkcase.cases.planning import Planner, title
 from inkcase.cases.plans import Input
 from inkcase.cases.ranking import ranking_table, rankings
+from inkcase.cases.running import sample_name
 from inkcase.cases.store import now, shown
 from inkcase.cases.verify import verify
 from inkcase.imaging.drawing import region_mark
@@ -154,7 +154,7 @@ class _Writer:
         for plot in finding.plots:
             self.out.plot(plot)
         self._pages(result, finding)
-        for table in finding.tables:
+        for table in filter(None, (self.case.corrections(result), *finding.tables)):
             self.out.table(table)
         for figure in finding.figures:
             self.out.image(figure)

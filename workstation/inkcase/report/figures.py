@@ -38,7 +38,8 @@ def draw_marks(canvas: Any, marks: Sequence[Mark], pen: float) -> None:
             canvas.setStrokeColor(style.colour)
             canvas.setLineWidth(pen)
             canvas.setDash([dash * pen for dash in style.dashes])
-            canvas.drawPath(path)
+            canvas.setFillColor("white")
+            canvas.drawPath(path, stroke=mark.shape != "patch", fill=mark.shape == "patch")
         canvas.restoreState()
 
 

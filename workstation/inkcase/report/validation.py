@@ -1,6 +1,8 @@
 """The report on how a comparer performs on a laboratory's own writers."""
 
+from collections.abc import Callable
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +48,7 @@ def _tippett(llrs: Trials) -> Plot:
 
 
 def _det(llrs: Trials) -> Plot:
-    probit = np.vectorize(NormalDist().inv_cdf)
+    probit: Callable[[Any], Floats] = np.vectorize(NormalDist().inv_cdf)
     rates = np.round(probit(np.clip(error_curve(llrs.values, llrs.same), RATES[0], RATES[-1])), 2)
     misses, alarms = rates[:, np.append(True, np.diff(rates).any(0))]
     ticks = tuple((float(probit(rate)), f"{100 * rate:g}") for rate in RATES)

@@ -7,6 +7,7 @@ from importlib.metadata import entry_points
 from inkcase.sdk import Analyzer, InkcaseError
 
 GROUP = "inkcase.analyzers"
+AUTO = "auto"  # stands for every reader
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,9 @@ class Installed:
         if name not in choices:
             raise InkcaseError(f"There is no analyzer “{name}” for that. Choose from: {', '.join(choices)}.")
         return choices[name]
+
+    def readers(self, kind: str) -> dict[str, Analyzer]:
+        return self.with_role("read") if kind == AUTO else {kind: self.get(kind, "read")}
 
     def with_role(self, role: str) -> dict[str, Analyzer]:
         return {name: analyzer for name, analyzer in self.analyzers.items() if analyzer.role == role}

@@ -90,13 +90,16 @@ def inspect(task: Task, source: Source, pictures: Sequence[str] = ()) -> Iterato
         yield PageFacts(number, sha256, page.width, page.height, page.dpi, page.notes, made)
 
 
-def samples(source: Source, parts: Sequence[Part] | None) -> Iterator[tuple[Part, Sample]]:
+def samples(source: Source, parts: Sequence[Part] | None) -> Iterator[tuple[Part, Sample | Undecodable]]:
     """The parts of a source, or with None all its pages. Neighbouring parts share one decoding."""
     document = source.open()
     decoded: dict[int, Page] = {}
     for part in parts or [Part(document.page_name(number), number) for number in document.numbers]:
-        if part.page not in decoded:
-            decoded = {part.page: document.page(part.page)}
+        try:
+            decoded = decoded if part.page in decoded else {part.page: document.page(part.page)}
+        except Undecodable as error:
+            yield part, error
+            continue
         page = decoded[part.page]
         yield part, Sample(Page(page.pixels, part.dpi) if part.dpi else page, part.region, part.excluded)
 
@@ -105,6 +108,8 @@ def describe(
     task: Task, analyzer: Analyzer, source: Source, parts: Sequence[Part] | None = None
 ) -> Iterator[Described]:
     for part, sample in samples(source, parts):
+        if isinstance(sample, Undecodable):
+            raise sample
         try:
             yield Described(part.name, engine(analyzer).describe(sample, task))
         except Unsuitable as reason:

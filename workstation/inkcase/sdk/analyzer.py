@@ -83,5 +83,5 @@ class Reader(Protocol):
     def parse(self, text: str) -> Reading:
         """A typed problem. Raises InkcaseError if it is not one."""
 
-    def conclude(self, reading: Reading) -> list[Finding]:
+    def conclude(self, reading: Reading) -> Finding:
         """Runs again after every correction. Raises InkcaseError if a corrected field makes no sense."""

@@ -15,9 +15,10 @@ def box(x: float, y: float, width: float, height: float) -> tuple[Point, ...]:
 
 @dataclass(frozen=True)
 class Mark:
-    """Something drawn on a page. Text is fitted into its four `points`, clockwise from the top left."""
+    """Something drawn on a page. Text is fitted into its four `points`, clockwise from the top left.
+    A patch is blank paper that hides what is under it."""
 
-    shape: Literal["polygon", "line", "arrow", "text"]
+    shape: Literal["polygon", "line", "arrow", "text", "patch"]
     points: tuple[Point, ...]
     text: str = ""
     tone: Tone = "note"
@@ -86,7 +87,12 @@ class Reading:
 
     fields: tuple[Field, ...]
     layout: dict[str, Any] = field(default_factory=dict)
-    outline: tuple[Point, ...] = ()
+    outline: tuple[Point, ...] = ()  # four corners; empty for typed input
+
+    @property
+    def area(self) -> float:
+        following = self.outline[1:] + self.outline[:1]
+        return abs(sum(a[0] * b[1] - a[1] * b[0] for a, b in zip(self.outline, following, strict=True))) / 2
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class Page:
 
         if self.pixels.ndim == 2:
             return self.pixels
-        return np.asarray(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY), np.uint8)
+        return cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
 
 
 @dataclass(frozen=True)

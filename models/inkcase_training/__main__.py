@@ -1,0 +1,40 @@
+"""Rebuilds models in the order given. Training resumes from its checkpoints in the cache."""
+
+import argparse
+import pkgutil
+from pathlib import Path
+
+import inkcase_models
+
+# Each stage needs only those above it. The value is its function, and the folder that it writes to.
+STAGES = {
+    "ink-kind": ("ink_kind:train", "writer"),
+    "patch-net": ("patch_net:train", "writer"),
+    "codebook": ("writer_samples:fit_codebook", "writer"),
+    "any-text": ("writer_hybrids:fit_any_text", "writer"),
+    "word-cnn": ("word_nets:train_cnn", "writer"),
+    "word-autoencoder": ("word_nets:train_autoencoder", "writer"),
+    "word-and": ("writer_hybrids:fit_word_and", "writer"),
+    "locator": ("puzzles.locator:train", "grid"),
+    "cells": ("puzzles.cells:train", "grid"),
+    "patterns": ("puzzles.patterns:build", "grid"),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m inkcase_training", description=__doc__)
+    parser.add_argument("stages", nargs="+", choices=[*STAGES, "all"])
+    parser.add_argument("--data", type=Path, required=True, help="the folder of public data")
+    parser.add_argument(
+        "--cache", type=Path, default=Path(".cache"), help="for unpacked data and checkpoints"
+    )
+    options = parser.parse_args()
+    for stage in STAGES if "all" in options.stages else options.stages:
+        function, folder = STAGES[stage]
+        pkgutil.resolve_name(f"inkcase_training.{function}")(
+            options.data, options.cache, inkcase_models.FOLDER / folder
+        )
+
+
+if __name__ == "__main__":
+    main()

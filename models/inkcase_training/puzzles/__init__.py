@@ -1,0 +1,1 @@
+"""Synthetic puzzle photos, and the training of the grid locator and the cell reader."""

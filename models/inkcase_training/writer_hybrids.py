@@ -1,0 +1,111 @@
+"""Which pairs each of the two comparers is fused and calibrated on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from inkcase.sdk.performance import Trials
+from inkcase_plugins.writer import keypoints
+from inkcase_plugins.writer.scoring import Array
+from inkcase_training import writer_backend as backend
+from inkcase_training import writer_samples
+from inkcase_training.writer_backend import Design, Family, Group, Protocol
+from inkcase_training.writer_samples import Measured
+
+TEXT_DESIGNS = {"patch": Design(192, 0.05), "hinge": Design(160, 0.05), "vlad": Design(160, 0.05)}
+TEXT_EDGES = (5, 8, 13, 22, 36, 70, 130)
+TEXT_POPULATION = (
+    "80 writers of the IAM Handwriting Database (University of Bern), who copied English text. The validation "
+    "figures are for other writers: IAM's test writers, and CSAFE's in the United States"
+)
+WORD_DESIGNS = {"cnn": Design(160, 0.3), "autoencoder": Design(100, 0.3), "gsc": Design(120, 0.3)}
+WORD_EDGES = (3.5, 4.3, 5.8, 8)
+WORD_POPULATION = (
+    "200 writers of the CEDAR letter collection (University at Buffalo), in the United States. The validation "
+    "figures are for its 115 test writers"
+)
+
+
+def _singles(samples: Sequence[Measured], *kinds: str) -> list[Group]:
+    return [[i] for writer in backend.by_writer(samples, *kinds) for document in writer for i in document]
+
+
+def _all_but_one(samples: Sequence[Measured], kind: str) -> list[Group]:
+    """For each document, the writer's samples from all the other documents."""
+    return [
+        [i for other in writer if other is not document for i in other]
+        for writer in backend.by_writer(samples, kind)
+        for document in writer
+        if len(writer) > 1
+    ]
+
+
+def text_protocols(samples: Sequence[Measured]) -> list[Protocol]:
+    pages, lines, words = (_singles(samples, kind) for kind in ("page", "line", "words"))
+    return [
+        Protocol("line, page", lines, pages),
+        Protocol("lines, page", _singles(samples, "lines", "spoiled"), pages),
+        Protocol("page, page", pages, pages),
+        Protocol("page, pages", pages, _all_but_one(samples, "page")),
+        Protocol("line, line", lines[::2], lines[1::4]),
+        Protocol("words, page", words, pages),
+        Protocol("words, words", words[::2], words[1::3]),
+    ]
+
+
+def fit_any_text(data: Path, cache: Path, out: Path) -> None:
+    samples = writer_samples.any_text(data, cache)
+    families = {name: Family(samples, name, design) for name, design in TEXT_DESIGNS.items()}
+    trials = backend.cross_fitted(samples, families, text_protocols(samples))
+    fuse_on = backend.joined(trials[:3])
+    backend.save(out / "any_text", families, list(families), trials, fuse_on, TEXT_POPULATION, TEXT_EDGES)
+
+
+def word_protocols(samples: Sequence[Measured]) -> list[Protocol]:
+    words = _singles(samples, "word")
+    documents = [document for writer in backend.by_writer(samples, "word") for document in writer]
+    rest = _all_but_one(samples, "word")
+    return [
+        Protocol("one, one", words, words),
+        Protocol("one, the other pages", words, rest),
+        Protocol("one, two", words, [group[:: len(group) - 1] for group in rest if len(group) > 1]),
+        Protocol("one, a page", words, documents),
+        Protocol("a page, a page", documents, documents),
+        Protocol("a page, the other pages", documents, rest),
+    ]
+
+
+def word_trials(
+    samples: Sequence[Measured], families: dict[str, Family], protocols: Sequence[Protocol]
+) -> list[Trials]:
+    def sift(first: Group, second: Group) -> list[float]:
+        return [
+            keypoints.pooled_similarity([samples[i].facts for i in first], [samples[i].facts for i in second])
+        ]
+
+    return backend.cross_fitted(samples, families, protocols, 25_000, sift)
+
+
+def _is_and(samples: Sequence[Measured], others: Array) -> Array:
+    """A linear test on the GSC bits, set to pass 999 in 1,000 "and"s by writers it was not fitted on."""
+    ands, unseen = (
+        np.array([s.vectors["gsc"] for s in samples if s.part == part]) for part in ("fit", "calibrate")
+    )
+    truth = np.arange(len(ands) + len(others)) < len(ands)
+    slopes = LogisticRegression(C=0.01, max_iter=300).fit(np.vstack([ands, others]), truth).coef_[0]
+    offset = -np.percentile(unseen @ slopes, 0.1)
+    print(f"other words refused: {np.mean(others @ slopes + offset < 0):.2f}")
+    return np.append(offset, slopes).astype(np.float32)
+
+
+def fit_word_and(data: Path, cache: Path, out: Path) -> None:
+    samples = writer_samples.word_and(data, cache)
+    families = {name: Family(samples, name, design) for name, design in WORD_DESIGNS.items()}
+    trials = word_trials(samples, families, word_protocols(samples))
+    is_and = _is_and(samples, np.array([s.vectors["gsc"] for s in writer_samples.other_words(data, cache)]))
+    names, fuse_on = [*families, "sift"], backend.joined(trials[:2])
+    backend.save(
+        out / "word_and", families, names, trials, fuse_on, WORD_POPULATION, WORD_EDGES, is_and=is_and
+    )

@@ -1,0 +1,193 @@
+"""A Kakuro's fields, and what follows from them. Each cell is one field, in the notation `.`, `#`, `D\\A`."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkcase.sdk import Field, Finding, InkcaseError, Reading
+from inkcase_plugins.grid import cells, doubt, inputs, search
+from inkcase_plugins.grid.cells import Chances, Grid
+from inkcase_plugins.grid.reader import MOST_ALTERNATIVES, GridReader, cell_name, corners, written
+from inkcase_plugins.kakuro.solver import Puzzle, solve
+
+MOST_LINES = 100
+HIGHEST = 45
+
+
+def _text(down: int, across: int) -> str:
+    return f"{down or ''}\\{across or ''}" if down or across else "#"
+
+
+@lru_cache(4096)
+def _cell(text: str) -> tuple[int, int, int] | None:
+    """(white, down, across), or None if the text is not a cell."""
+    if text in (".", "#"):
+        return text == ".", 0, 0
+    clue = re.fullmatch(r"\s*([0-9]{0,2})\s*\\\s*([0-9]{0,2})\s*", text)
+    sums = [int(part or 0) for part in clue.groups()] if clue else [HIGHEST + 1]
+    return (False, sums[0], sums[1]) if max(sums) <= HIGHEST else None
+
+
+def _puzzle(fields: Sequence[Field], size: Sequence[int]) -> Puzzle:
+    parsed = [_cell(field.text) for field in fields]
+    if None in parsed:
+        field = fields[parsed.index(None)]
+        raise InkcaseError(
+            f"{field.name} must be . (white), # (block) or down\\across with sums up to {HIGHEST}, not “{field.text}”."
+        )
+    table = np.array(parsed, np.int32).reshape(*size, 3)
+    if not table[..., 0].any():
+        raise InkcaseError("A Kakuro needs at least one white cell.")
+    return Puzzle(table[..., 0] > 0, table[..., 1:])
+
+
+def _is_block(grid: Grid) -> NDArray[np.bool_]:
+    return (grid.cells.block[:, 1] > 0.5).reshape(grid.shape)
+
+
+class KakuroReader(GridReader):
+    noun = "Kakuro"
+
+    def suits(self, grid: Grid) -> bool:
+        """Its top row and left column are blocks, and blocks that stand before a run hold numbers."""
+        block = _is_block(grid)
+        if min(block[0].mean(), block[:, 0].mean()) < 0.6 or np.sum(~block) < 4:
+            return False
+        heads = np.flatnonzero(block & ~np.roll(block, -1, 1))[:12]
+        return bool(
+            np.mean(cells.read(grid.gray, grid.nodes, inputs.ACROSS, heads).numbers.argmax(1) > 0) > 0.4
+        )
+
+    def check_size(self, rows: int, columns: int) -> None:
+        if not 2 <= min(rows, columns) <= max(rows, columns) <= MOST_LINES:
+            raise InkcaseError(
+                f"A Kakuro has from 2 to {MOST_LINES} rows and columns, counting those of clues."
+            )
+
+    def trimmed(self, grid: Grid) -> Grid:
+        """Without a margin that only looks like more blocks: one line of clues is kept above and to the left."""
+        rows, columns = np.nonzero(~_is_block(grid))
+        top, left, bottom, right = (
+            max(rows.min() - 1, 0),
+            max(columns.min() - 1, 0),
+            rows.max() + 1,
+            columns.max() + 1,
+        )
+        kept = np.arange(np.prod(grid.shape)).reshape(grid.shape)[top:bottom, left:right].ravel()
+        chances = Chances(*(getattr(grid.cells, head)[kept] for head in inputs.HEADS))
+        return Grid(grid.gray, grid.nodes[top : bottom + 1, left : right + 1], chances)
+
+    def fields(self, grid: Grid, offset: NDArray[np.floating]) -> tuple[Field, ...]:
+        block = grid.cells.block[:, 1].astype(float).reshape(grid.shape)
+        block[0], block[:, 0] = (
+            1 - 0.1 * (1 - block[0]) ** 4,
+            1 - 0.1 * (1 - block[:, 0]) ** 4,
+        )  # clues go there
+        likely = np.flatnonzero(block > 0.003)
+        sums = np.zeros((block.size, 2, HIGHEST + 1))
+        sums[..., 0] = 1
+        for direction, part in enumerate((inputs.DOWN, inputs.ACROSS)):
+            chances = cells.read(grid.gray, grid.nodes, part, likely).numbers[:, : HIGHEST + 1] + 1e-9
+            # A speck in a triangle that faces no white cell is very unlikely to be a clue.
+            beyond = np.pad(block, (0, 1), constant_values=1)
+            facing = 1 - (beyond[:-1, 1:] if direction else beyond[1:, :-1]).ravel()[likely]
+            chances[:, 1:] *= 0.003 + facing[:, None]
+            sums[likely, direction] = chances / chances.sum(1, keepdims=True)
+        best = np.argsort(-sums)[..., :3].tolist()
+        found = []
+        for index, place in enumerate(inputs.quads(grid.nodes) + offset):
+            chance, (down, across) = block.flat[index], sums[index]
+            options = [
+                (_text(d, a), chance * down[d] * across[a]) for d in best[index][0] for a in best[index][1]
+            ]
+            (text, confidence), *others = sorted([*options, (".", 1 - chance)], key=lambda option: -option[1])
+            alternatives = tuple(
+                (other, round(float(p), 5)) for other, p in others[:MOST_ALTERNATIVES] if p > 1e-4
+            )
+            name = cell_name(*divmod(index, grid.shape[1]))
+            found.append(Field(name, corners(place), text, round(float(confidence), 5), alternatives))
+        return tuple(found)
+
+    def parse(self, text: str) -> Reading:
+        try:
+            rows = json.loads(text)["grid"]
+            size = [len(rows), len(rows[0])]
+            whole = all(
+                isinstance(row, list) and len(row) == size[1] and all(isinstance(c, str) for c in row)
+                for row in rows
+            )
+        except (ValueError, LookupError, TypeError, RecursionError):
+            whole = False
+        if not whole:
+            raise InkcaseError(
+                'A Kakuro is a JSON object whose "grid" is equal rows of strings, such as {"grid": [["#", "4\\\\"], ["\\\\4", "."]]}.'
+            )
+        self.check_size(*size)
+        fields = (
+            Field(cell_name(r, c), (), cell.strip())
+            for r, row in enumerate(rows)
+            for c, cell in enumerate(row)
+        )
+        return Reading(tuple(fields), {"size": size})
+
+    def conclude(self, reading: Reading) -> Finding:
+        fields, size = reading.fields, reading.layout["size"]
+        verdict, solution = solve(_puzzle(fields, size))
+
+        def solvable(candidate: Sequence[Field]) -> bool:
+            return any(f.text == "." for f in candidate) and solve(_puzzle(candidate, size), 0)[0] in (
+                "unique",
+                verdict == "none" and "several",
+            )
+
+        if verdict != "unique" and (other := doubt.settled(fields, solvable)) != fields:
+            fields, (verdict, solution) = other, solve(_puzzle(other, size))
+        puzzle = _puzzle(fields, size)
+        statement = (
+            search.UNDECIDED
+            if verdict == "undecided"
+            else f"As read, this Kakuro has {search.WORDS[verdict]}."
+        )
+        impossible, remarks = [], []
+        if verdict != "unique":
+            lengths, sums, _, _ = puzzle.runs()
+            impossible = [cell_name(row, column) for row, column, _ in puzzle.impossible_clues()]
+            down, across = puzzle.sums.sum((0, 1))
+            if impossible:
+                statement += f" No run can meet the clues in {', '.join(impossible)}."
+            elif sums.all() and down != across:
+                statement += (
+                    f" Its down clues add up to {down} and its across clues to {across}; they must be equal."
+                )
+            if bare := np.sum((sums == 0) & (lengths > 1)):
+                remarks.append(f"Runs without a clue: {bare}. Their digits need only differ.")
+        rows = [
+            [_text(*puzzle.sums[r, c].tolist()) if not white else "." for c, white in enumerate(row)]
+            for r, row in enumerate(puzzle.white.tolist())
+        ]
+        solved = None if solution is None else solution.tolist()
+        digits = solution.ravel().tolist() if solution is not None else [0] * len(fields)
+        title = "Solution" if verdict == "unique" else "One of the solutions"
+        finding = Finding(
+            search.WORDS[verdict].capitalize(),
+            statement,
+            data={"kind": "kakuro", "reading": rows, "solutions": verdict, "solution": solved},
+            remarks=tuple(remarks),
+            marks=tuple(
+                mark
+                for field, digit in zip(fields, digits, strict=True)
+                if digit
+                for mark in written(field, digit)
+            ),
+            legend=f"{title} in the white cells." if solved else "",
+            tables=(
+                doubt.grid_table("As read (down\\across)", rows),
+                *([doubt.grid_table(title, solved)] if solved else []),
+            ),
+            clipboard=json.dumps({"grid": rows}),
+        )
+        return doubt.finished(finding, reading, fields, lambda _: verdict == "unique", impossible)
