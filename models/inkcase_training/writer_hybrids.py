@@ -20,7 +20,7 @@ TEXT_POPULATION = (
     "80 writers of the IAM Handwriting Database (University of Bern), who copied English text. The validation "
     "figures are for other writers: IAM's test writers, and CSAFE's in the United States"
 )
-WORD_DESIGNS = {"cnn": Design(160, 0.3), "autoencoder": Design(100, 0.3), "gsc": Design(120, 0.3)}
+WORD_DESIGNS = {"cnn": Design(160, 1.0), "autoencoder": Design(100, 1.0), "gsc": Design(120, 1.0)}
 WORD_EDGES = (3.5, 4.3, 5.8, 8)
 WORD_POPULATION = (
     "200 writers of the CEDAR letter collection (University at Buffalo), in the United States. The validation "
@@ -85,7 +85,7 @@ def word_trials(
             keypoints.pooled_similarity([samples[i].facts for i in first], [samples[i].facts for i in second])
         ]
 
-    return backend.cross_fitted(samples, families, protocols, 25_000, sift)
+    return backend.cross_fitted(samples, families, protocols, 12_000, sift)
 
 
 def _is_and(samples: Sequence[Measured], others: Array) -> Array:

@@ -238,7 +238,10 @@ def recording(path: Path | None, rate: float) -> Iterator[Callable[[Pixels], Non
     with written_aside(path) as aside:
 
         def write(frame: Pixels) -> None:
-            if not (writer.isOpened() or writer.open(str(aside), cv2.VideoWriter.fourcc(*"mp4v"), rate, frame.shape[1::-1])):
+            if not (
+                writer.isOpened()
+                or writer.open(str(aside), cv2.VideoWriter.fourcc(*"mp4v"), rate, frame.shape[1::-1])
+            ):
                 raise InkcaseError(f"Cannot write a video to {path}.")
             writer.write(cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkcase_plugins.grid.inputs import Gray, Nodes
+from inkcase_plugins.kakuro.reader import clue_text
 from inkcase_training import clutter
 from inkcase_training.puzzles.glyphs import Face, Faces
 
@@ -44,6 +45,13 @@ class Board:
         return np.array(
             [[self.at(r, c) for c in range(self.columns + 1)] for r in range(self.rows + 1)], np.float32
         )
+
+    def notation(self) -> list[list[int]] | list[list[str]]:
+        """The truth as `inkcase read` gives it: a Kakuro ends at its last white row and column."""
+        if self.kind != "kakuro":
+            return self.numbers.tolist()
+        rows, columns = (range(axis.min() - 1, axis.max() + 1) for axis in np.nonzero(~self.blocks))
+        return [[clue_text(*self.clues[r, c]) if self.blocks[r, c] else "." for c in columns] for r in rows]
 
     def fill(self, shade: float, *corners: tuple[float, float]) -> None:
         """A polygon or, given two corners, a rectangle."""

@@ -39,7 +39,11 @@ class Chances:
 
 
 def pictures(
-    gray: Gray, nodes: Nodes, part: tuple[float, float, float], which: NDArray[np.intp] | slice = slice(None), side: int = inputs.CELL
+    gray: Gray,
+    nodes: Nodes,
+    part: tuple[float, float, float],
+    which: NDArray[np.intp] | slice = slice(None),
+    side: int = inputs.CELL,
 ) -> Gray:
     zoom = side / part[2] / inputs.pitch(nodes)
     if zoom < 0.7:  # reduce first, or thin strokes would fall between the samples

@@ -12,6 +12,7 @@ Floats = NDArray[np.float64]
 REACH = 0.27  # of a cell: how far a point may lie from where its neighbours expect it
 MOST_LINES = 52
 _AROUND = np.array([(u, v) for u in (-1, 0, 1) for v in (-1, 0, 1)])
+_ONWARD = np.array([(0, 0), (1, 0), (0, 1)])[:, None]
 
 
 @dataclass(frozen=True)
@@ -87,9 +88,7 @@ def grow(points: Floats, start: int, steps: Floats) -> tuple[Lattice, NDArray[np
     while True:
         ring = (cv2.dilate((taken >= 0).view(np.uint8), np.ones((3, 3), np.uint8)) > 0) & (taken < 0)
         places = np.argwhere(ring[1:-1, 1:-1]) - MOST_LINES
-        here, right, below = (
-            guess.at(np.vstack([places, places + (1, 0), places + (0, 1)])).view(complex).reshape(3, -1)
-        )
+        here, right, below = guess.at((places + _ONWARD).reshape(-1, 2)).view(complex).reshape(3, -1)
         size = np.minimum(np.abs(right - here), np.abs(below - here))
         misses = np.where(free, np.abs(here[:, None] - z), np.inf)
         nearest = misses.argmin(1)

@@ -18,7 +18,7 @@ MOST_LINES = 100
 HIGHEST = 45
 
 
-def _text(down: int, across: int) -> str:
+def clue_text(down: int, across: int) -> str:
     return f"{down or ''}\\{across or ''}" if down or across else "#"
 
 
@@ -102,7 +102,9 @@ class KakuroReader(GridReader):
         for index, place in enumerate(inputs.quads(grid.nodes) + offset):
             chance, (down, across) = block.flat[index], sums[index]
             options = [
-                (_text(d, a), chance * down[d] * across[a]) for d in best[index][0] for a in best[index][1]
+                (clue_text(d, a), chance * down[d] * across[a])
+                for d in best[index][0]
+                for a in best[index][1]
             ]
             (text, confidence), *others = sorted([*options, (".", 1 - chance)], key=lambda option: -option[1])
             alternatives = tuple(
@@ -166,7 +168,7 @@ class KakuroReader(GridReader):
             if bare := np.sum((sums == 0) & (lengths > 1)):
                 remarks.append(f"Runs without a clue: {bare}. Their digits need only differ.")
         rows = [
-            [_text(*puzzle.sums[r, c].tolist()) if not white else "." for c, white in enumerate(row)]
+            [clue_text(*puzzle.sums[r, c].tolist()) if not white else "." for c, white in enumerate(row)]
             for r, row in enumerate(puzzle.white.tolist())
         ]
         solved = None if solution is None else solution.tolist()

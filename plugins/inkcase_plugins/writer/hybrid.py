@@ -33,6 +33,7 @@ class Side:
 
 @dataclass(frozen=True)
 class Weighed:
+    scores: dict[str, float]  # each family's similarity
     families: dict[str, float]  # each one's part of the score
     amount: float
     evidence: Evidence
@@ -123,7 +124,7 @@ class Hybrid(ABC):
             for family, weight in self.weights.items()
         }
         amount = float(joint_amount(first.amount, second.amount))
-        return Weighed(families, amount, calibration.evidence(sum(families.values()), amount))
+        return Weighed(scores, families, amount, calibration.evidence(sum(families.values()), amount))
 
     def _agreement(self, known: Side, calibration: Calibration) -> dict[str, float]:
         """The log10 LR of each known sample against the others."""
@@ -164,6 +165,7 @@ class Hybrid(ABC):
             "score": round(weighed.score, 4),
         }
         data |= {"amount": round(weighed.amount, 2), "calibration": calibration.name}
+        data |= {"families": {family: round(score, 3) for family, score in weighed.scores.items()}}
         finding = Finding(verbal.headline(llr), statement, data=data, remarks=tuple(remarks))
         if not explain:
             return finding

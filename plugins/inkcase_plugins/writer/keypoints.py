@@ -9,37 +9,38 @@ from numpy.typing import NDArray
 from inkcase.sdk import Features
 from inkcase_plugins.ink import Mask
 
-PLACE_WEIGHT = 14.0  # L1 units for each pixel between two keypoints: an "a" should match an "a"
-NO_MATCH = 4000.0
+# A keypoint's x and y are each repeated this often before its descriptor, so that the L1 difference also
+# counts how far apart two keypoints are: an "a" should match an "a".
+PLACE_WEIGHT = 16
 
 
 def detect(word: Mask) -> Features:
-    """Keypoints are kept upright, since slant is evidence."""
+    """Keypoints are kept upright, since slant is evidence. The word's centre is always one."""
     sift = cv2.SIFT.create()
-    found = {(*point.pt, point.size): cv2.KeyPoint(*point.pt, point.size, 0) for point in sift.detect(word)}
-    points, descriptors = sift.compute(word, [found[key] for key in sorted(found)])
-    if not points:
-        return {"keypoints": np.empty((0, 130), np.float32)}
-    places = np.array([point.pt for point in points]) * PLACE_WEIGHT
-    return {"keypoints": np.hstack([places, descriptors]).astype(np.float32)}
+    found = {(*point.pt, point.size) for point in sift.detect(word)} or {
+        (word.shape[1] / 2, len(word) / 2, 16)
+    }
+    points, descriptors = sift.compute(word, [cv2.KeyPoint(*point, 0) for point in sorted(found)])
+    where = np.repeat(np.round([point.pt for point in points]), PLACE_WEIGHT, 1)
+    return {"keypoints": np.hstack([where, descriptors]).astype(np.uint8)}
 
 
-def places(features: Features) -> NDArray[np.float32]:
-    return features["keypoints"][:, :2] / np.float32(PLACE_WEIGHT)
+def places(features: Features) -> NDArray[np.uint8]:
+    return features["keypoints"][:, [0, PLACE_WEIGHT]]
 
 
-def _nearest(first: Features, second: Features) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-    distance, index = cv2.batchDistance(
-        first["keypoints"], second["keypoints"], cv2.CV_32F, normType=cv2.NORM_L1, K=1
+def _nearest(first: Features, second: Features) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """For each keypoint of the first word, the L1 difference to its nearest in the second, and which that is."""
+    difference, index = cv2.batchDistance(
+        first["keypoints"], second["keypoints"], cv2.CV_32S, None, None, cv2.NORM_L1, 1
     )
-    return np.asarray(distance, np.float32).ravel(), np.asarray(index, np.int32).ravel()
+    return difference.ravel(), index.ravel()
 
 
 def similarity(first: Features, second: Features) -> float:
-    """Minus the mean L1 difference from each keypoint to its nearest neighbour, both ways, in thousands."""
-    if not (len(first["keypoints"]) and len(second["keypoints"])):
-        return -NO_MATCH / 1000
-    return -(float(_nearest(first, second)[0].mean()) + float(_nearest(second, first)[0].mean())) / 2000
+    """Minus the mean difference from each keypoint to its nearest neighbour, both ways, in thousands."""
+    there, back = _nearest(first, second)[0], _nearest(second, first)[0]
+    return -float(there.sum() / len(there) + back.sum() / len(back)) / 2000
 
 
 def pooled_similarity(first: Sequence[Features], second: Sequence[Features]) -> float:
@@ -48,7 +49,5 @@ def pooled_similarity(first: Sequence[Features], second: Sequence[Features]) -> 
 
 def matches(first: Features, second: Features, most: int) -> list[tuple[int, int]]:
     """The closest pairs of keypoints that are each other's nearest neighbour."""
-    if not (len(first["keypoints"]) and len(second["keypoints"])):
-        return []
-    (distance, forward), (_, backward) = _nearest(first, second), _nearest(second, first)
-    return [(int(i), int(forward[i])) for i in np.argsort(distance) if backward[forward[i]] == i][:most]
+    (difference, forward), (_, backward) = _nearest(first, second), _nearest(second, first)
+    return [(int(i), int(forward[i])) for i in np.argsort(difference) if backward[forward[i]] == i][:most]

@@ -195,7 +195,9 @@ class Case:
     def corrections(self, result: Result) -> Table | None:
         made = result.run.plan.corrections
         own = [each for each in made if each.finding == self.siblings(result).index(result.id)]
-        rows = tuple((c.field, c.before or "empty", c.after or "empty", f"{c.author}, {shown(c.time)}") for c in own)
+        rows = tuple(
+            (c.field, c.before or "empty", c.after or "empty", f"{c.author}, {shown(c.time)}") for c in own
+        )
         return Table("Corrections", ("Field", "Was", "Became", "By"), rows) if rows else None
 
     def writing(self) -> Any:

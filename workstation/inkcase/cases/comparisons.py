@@ -110,5 +110,3 @@ def compare(case: Case, pool: Pool, name: str, task: Task) -> Iterator[Result]:
     for done, (plan, finding) in enumerate(zip(plans, pool.map(weigh, plans, task), strict=True), 1):
         yield from store_run(case, plan, models, [finding])
         task.progress("Comparing", done, len(plans))
-
-

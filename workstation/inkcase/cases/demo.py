@@ -1,16 +1,18 @@
 """A sample case, made of synthetic scans and analysed for real."""
 
-import tempfile
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
-from inkcase.cases import analysis, intake
+from inkcase.cases import analysis, intake, readings
 from inkcase.cases.case import Case
 from inkcase.cases.records import Description, Details
 from inkcase.files import SUFFIX
 from inkcase.imaging.decode import encode
+from inkcase.runner.discovery import AUTO
 from inkcase.runner.pool import Pool
 from inkcase.sdk import InkcaseError, Task
+from inkcase_resources import puzzles
 from inkcase_resources.handwriting import DPI, Hand
 
 DETAILS = Details(
@@ -43,6 +45,11 @@ SCANS = (
     ("letter-a.png", HAND_A, LETTER, Description("", "known", "A")),
     ("specimen-b.png", HAND_B, SPECIMEN, Description("", "known", "B")),
 )
+PUZZLES: dict[str, Callable[[], puzzles.Gray]] = {
+    "sudoku.jpg": lambda: puzzles.sudoku(by_hand=puzzles.ENTRIES),
+    "kakuro.jpg": puzzles.kakuro,
+    "sliding.jpg": puzzles.sliding,
+}
 
 
 def build(folder: Path, pool: Pool, task: Task) -> Case:
@@ -52,14 +59,16 @@ def build(folder: Path, pool: Pool, task: Task) -> Case:
     case = Case.create(
         next(p for p in names if not p.exists() and not p.with_suffix(".pdf").exists()), DETAILS
     )
-    with tempfile.TemporaryDirectory() as scratch:
-        for sitting, (name, hand, text, about) in enumerate(SCANS):
-            path = Path(scratch, name)
-            path.write_bytes(encode(Hand(hand).write(text, sitting), dpi=(DPI, DPI)))
-            for outcome in intake.add_files(case, pool, [path], about, task):
-                if outcome.error:
-                    raise outcome.error
-    for result in analysis.run(case, pool, "writer", task):
+    for sitting, (name, hand, text, about) in enumerate(SCANS):
+        intake.add_picture(
+            case, pool, name, encode(Hand(hand).write(text, sitting), dpi=(DPI, DPI)), about, task
+        )
+    pages = []
+    for name, sheet in PUZZLES.items():
+        photo = encode(puzzles.photographed(sheet()), "JPEG", quality=90)
+        pages += intake.add_picture(case, pool, name, photo, Description("", "other", form="photo"), task).pages
+    comparisons = analysis.run(case, pool, "writer", task)
+    for result in (*comparisons, *readings.read(case, pool, AUTO, task, [page.id for page in pages])):
         if result.status == "error":
             raise InkcaseError(result.statement)
     return case

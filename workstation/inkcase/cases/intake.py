@@ -103,6 +103,14 @@ def add_files(
         task.progress("Importing", done, len(paths))
 
 
+def add_picture(case: Case, pool: Pool, name: str, data: bytes, about: Description, task: Task) -> Item:
+    """Add an image file that Inkcase itself has made."""
+    pages = list(pool.stream(jobs.inspect, jobs.Source(name, data), ("thumbnail",), task=task))
+    item = _store(case, Path(name), data, pages, about).item
+    assert item
+    return item
+
+
 def picture(case: Case, page_id: int, kind: str) -> bytes | None:
     columns = tables.pictures.c
     rows = case.store.rows(select(columns.data).where(columns.page_id == page_id, columns.kind == kind))

@@ -38,7 +38,15 @@ class Planner:
     def whole_page(self, page_id: int) -> Input:
         page = self._case.pages[page_id]
         excluded = tuple(s.region for s in self._selections.get(page_id, []) if s.exclude)
-        return Input(page.item_id, page_id, page.number, self._case.items[page.item_id].sha256, page.dpi, None, excluded)
+        return Input(
+            page.item_id,
+            page_id,
+            page.number,
+            self._case.items[page.item_id].sha256,
+            page.dpi,
+            None,
+            excluded,
+        )
 
     def inputs(self, item: Item, word: str) -> tuple[Input, ...]:
         """The regions drawn for this word (or for no word) stand for the item; without any, its pages do."""

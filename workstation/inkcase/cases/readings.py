@@ -91,3 +91,14 @@ def correct(case: Case, pool: Pool, result_id: int, field: str, text: str, task:
     findings = [concluded if other == result_id else case.finding(other) for other in siblings]
     corrected = replace(plan, corrections=(*plan.corrections, correction))
     return store_run(case, corrected, result.run.models, findings)[correction.finding]
+
+
+def after_corrections(case: Case, result: Result) -> Result:
+    """The same puzzle's finding in the latest run that only corrects this one."""
+    index, latest = case.siblings(result).index(result.id), result
+    for other in case.results.values():
+        if other.run.id > latest.run.id and other.run.plan.subject == result.run.plan.subject:
+            if not other.run.plan.corrections:
+                break
+            latest = case.results[case.siblings(other)[index]]
+    return latest

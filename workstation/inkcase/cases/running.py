@@ -47,5 +47,3 @@ def cuttings(case: Case, samples: Sequence[Input]) -> Iterator[tuple[jobs.Source
                 for s in own
             },
         )
-
-

@@ -238,7 +238,9 @@ def show(path: CasePath, as_json: Json = False) -> None:
         entry = runs.setdefault(
             result.run.id, {"analyzer": result.run.plan.analyzer, **asdict(result.run), **facts}
         )
-        entry["findings"].append({"id": result.id, "status": result.status, "statement": result.statement, **result.data})
+        entry["findings"].append(
+            {"id": result.id, "status": result.status, "statement": result.statement, **result.data}
+        )
     details = case.details
     out.answer(
         {**asdict(details), "items": items, "runs": list(runs.values())},

@@ -22,7 +22,9 @@ Password = Annotated[str | None, typer.Option(envvar="INKCASE_PASSWORD", help="F
 CalibrationName = Annotated[
     str | None, typer.Option("--calibration", help="A calibration made by “inkcase calibrate”.")
 ]
-Corners = Annotated[str | None, typer.Option(metavar="X,Y,X,Y,X,Y,X,Y", help="A missed grid's, clockwise from top left.")]
+Corners = Annotated[
+    str | None, typer.Option(metavar="X,Y,X,Y,X,Y,X,Y", help="A missed grid's, clockwise from top left.")
+]
 Size = Annotated[str | None, typer.Option(metavar="ROWSxCOLUMNS", help="That grid's size.")]
 
 
@@ -56,7 +58,9 @@ class Output:
         print(_lines(table))
 
     def in_full(self, subject: str, finding: "Finding") -> str:
-        return "\n".join([_words(subject, finding), *map(_lines, finding.tables), ""][: None if finding.tables else -1])
+        return "\n".join(
+            [_words(subject, finding), *map(_lines, finding.tables), ""][: None if finding.tables else -1]
+        )
 
 
 def _words(subject: str, finding: "Finding") -> str:
@@ -66,7 +70,9 @@ def _words(subject: str, finding: "Finding") -> str:
 def _lines(table: "Table") -> str:
     rows = [table.header, *table.rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n  ".join([f"\n{table.title}", *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)])
+    return "\n  ".join(
+        [f"\n{table.title}", *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)]
+    )
 
 
 @contextmanager
@@ -120,5 +126,7 @@ def grid_settings(kind: str, corners: str | None, size: str | None) -> dict[str,
     numbers = [float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", corners or "")]
     lines = [int(number) for number in re.findall(r"\d+", size or "")]
     if len(numbers) != 8 or len(lines) != 2 or len(readers(kind)) > 1:
-        raise typer.BadParameter("name one reader, and give both --corners (8 numbers) and --size (such as 9x9)")
+        raise typer.BadParameter(
+            "name one reader, and give both --corners (8 numbers) and --size (such as 9x9)"
+        )
     return {"corners": [numbers[start : start + 2] for start in range(0, 8, 2)], "size": lines}

@@ -151,7 +151,8 @@ def live(
     if output and output.resolve() == Path(source).resolve():
         raise typer.BadParameter("that would replace the source", param_hint="-o")
     if not output and not as_json and has_display():
-        raise typer.Exit(launch_live(source, chosen))
+        with working() as (pool, _, _):
+            raise typer.Exit(launch_live(pool, source, chosen))
     video = Video(source)
     with (
         working(as_json) as (pool, task, out),

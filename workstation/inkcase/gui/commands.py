@@ -1,27 +1,43 @@
 """What the window's buttons do: ask what is needed, then hand the work to `cases` in the background."""
 
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import QObject, pyqtSignal
-from PyQt6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLineEdit, QPushButton, QVBoxLayout, QWidget
+from PyQt6.QtGui import QCursor
+from PyQt6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
-from inkcase.cases import analysis, intake, population, ranking
+from inkcase.cases import analysis, intake, population, ranking, readings
 from inkcase.cases.case import Case, Result
 from inkcase.cases.planning import Planner
 from inkcase.cases.records import ChosenCalibration, Description, Details
+from inkcase.cases.store import now
 from inkcase.cases.verify import verify
 from inkcase.files import expand
 from inkcase.gui.background import Lane
 from inkcase.gui.dialogs import DetailsDialog, ItemDialog
 from inkcase.gui.findings_panel import scrolling, table_view
-from inkcase.gui.widgets import label, tell, tell_all
+from inkcase.gui.live_window import LiveWindow
+from inkcase.gui.widgets import action, label, tell, tell_all
+from inkcase.imaging.decode import encode
 from inkcase.imaging.limits import NeedsPassword
+from inkcase.imaging.overlay import Pixels
 from inkcase.report.issuing import issue
 from inkcase.runner import jobs
-from inkcase.runner.discovery import installed
+from inkcase.runner.discovery import AUTO, installed
 from inkcase.runner.pool import Pool
-from inkcase.sdk import InkcaseError, Task, verbal
+from inkcase.sdk import InkcaseError, Settings, Task, verbal
 
 SCANS = "Scans and photos (*.png *.jpg *.jpeg *.tif *.tiff *.heic *.heif *.webp *.bmp *.gif *.jp2 *.pdf);;All files (*)"
 
@@ -56,6 +72,8 @@ class Commands(QObject):
             )
 
     def shut(self) -> None:
+        for window in self._widget.findChildren(LiveWindow):
+            window.reject()
         self.chores.shut()
         self._pool.close()
 
@@ -137,14 +155,60 @@ class Commands(QObject):
             "Importing",
         )
 
-    def run(self, name: str) -> None:
+    def _analyse(self, work: Callable[[Task], Iterable[Result]], text: str) -> None:
         def done(results: list[Result]) -> None:
             self.said.emit(f"{len(results)} finding{'s' * (len(results) != 1)}.")
             self.found.emit(results[0].id)
 
-        self._lane.start(
-            lambda task: list(analysis.run(self._case, self._pool, name, task)), done, "Starting"
+        self._lane.start(lambda task: list(work(task)), done, text)
+
+    def run(self, name: str) -> None:
+        self._analyse(lambda task: analysis.run(self._case, self._pool, name, task), "Starting")
+
+    def read(self, kind: str, page_id: int | None, settings: Settings | None = None) -> None:
+        if page_id is None:
+            self.said.emit("Choose an item first.")
+            return
+        self._analyse(
+            lambda task: readings.read(self._case, self._pool, kind, task, [page_id], settings), "Reading"
         )
+
+    def correct(self, result: Result, field: str, text: str) -> None:
+        def work(task: Task) -> list[Result]:
+            # A quick typist's next correction is made before the window shows the result of the last.
+            latest = readings.after_corrections(self._case, result)
+            return [readings.correct(self._case, self._pool, latest.id, field, text, task)]
+
+        self._analyse(work, "Solving")
+
+    def offer_live(self) -> None:
+        menu = QMenu(self._widget)
+        for number in range(2):
+            menu.addAction(action(menu, f"Camera {number + 1}", partial(self.show_live, str(number))))
+        menu.addAction(
+            action(
+                menu,
+                "Video file…",
+                lambda: self.show_live(QFileDialog.getOpenFileName(self._widget, "Video")[0]),
+            )
+        )
+        menu.popup(QCursor.pos())
+
+    def show_live(self, source: str) -> None:
+        def capture(frame: Pixels) -> None:
+            def work(task: Task) -> Iterable[Result]:
+                about = Description(
+                    "", "other", form="photo", description=f"A frame from live view of {Path(source).name}"
+                )
+                item = intake.add_picture(
+                    self._case, self._pool, f"frame {now().replace(':', '')}.png", encode(frame), about, task
+                )
+                return readings.read(self._case, self._pool, AUTO, task, [item.pages[0].id])
+
+            self._analyse(work, "Capturing")
+
+        if source:
+            LiveWindow(self._widget, self._pool, source, installed().readers(AUTO), capture).open()
 
     def choose_calibration(self) -> None:
         def choose(name: str) -> None:

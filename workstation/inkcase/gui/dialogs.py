@@ -13,6 +13,7 @@ from PyQt6.QtWidgets import (
     QFormLayout,
     QLineEdit,
     QPlainTextEdit,
+    QSpinBox,
     QWidget,
 )
 
@@ -70,6 +71,12 @@ class Form(QDialog, Generic[R]):
         editor.addItems(choices)
         editor.setCurrentText(getattr(self._record, name))
         self._add(name, caption, editor, editor.currentText)
+
+    def number(self, name: str, caption: str, least: int, most: int) -> None:
+        editor = QSpinBox()
+        editor.setRange(least, most)
+        editor.setValue(getattr(self._record, name))
+        self._add(name, caption, editor, editor.value)
 
     def tick(self, name: str, caption: str) -> None:
         editor = QCheckBox(caption)

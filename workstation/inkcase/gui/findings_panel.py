@@ -1,8 +1,11 @@
 """The list of results, and the one that is chosen in full."""
 
+from collections import defaultdict
+
 from PyQt6.QtCore import QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QPainter, QPaintEvent, QPixmap
 from PyQt6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QFrame,
     QGridLayout,
@@ -19,9 +22,10 @@ from PyQt6.QtWidgets import (
 from inkcase.cases.case import Case, Result
 from inkcase.cases.planning import Planner, title
 from inkcase.cases.store import shown
+from inkcase.gui.field_editor import FieldEditor, Stepper
 from inkcase.gui.painting import PlotView
 from inkcase.gui.widgets import label, tip
-from inkcase.sdk import Figure, Finding, Table
+from inkcase.sdk import Figure, Finding, Mark, Table
 
 RESULT_ID = Qt.ItemDataRole.UserRole
 
@@ -75,7 +79,8 @@ def scrolling(widgets: list[QWidget]) -> QScrollArea:
 
 
 class FindingsPanel(QWidget):
-    chosen = pyqtSignal(Result, Finding)
+    chosen = pyqtSignal(Result)
+    marks_changed = pyqtSignal()
 
     def __init__(self, case: Case) -> None:
         super().__init__()
@@ -90,6 +95,10 @@ class FindingsPanel(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._show)
         self.list.itemClicked.connect(self._show)
+        self.finding: Finding | None = None
+        self.editor, self.stepper = FieldEditor(), Stepper()
+        self.editor.picked.connect(self.marks_changed)
+        self.stepper.moved.connect(self.marks_changed)
         self._parts = QSplitter(Qt.Orientation.Vertical)
         self._parts.addWidget(self.list)
         self._parts.addWidget(QWidget())
@@ -101,11 +110,21 @@ class FindingsPanel(QWidget):
         column.setContentsMargins(0, 2, 4, 0)
         column.addLayout(header)
         column.addWidget(self._parts, 1)
+        column.addWidget(self.stepper)
+        column.addWidget(self.editor)
 
     @property
     def current(self) -> Result | None:
         row = self.list.currentItem()
         return self._case.results[row.data(RESULT_ID)] if row else None
+
+    def marks(self) -> dict[int, list[Mark]]:
+        """What to draw for the chosen finding, by page."""
+        marks = defaultdict(list)
+        if result := self.current:
+            for mark in (*self.stepper.marks(), *self.editor.marks()):
+                marks[result.run.plan.inputs[mark.sample].page_id].append(mark)
+        return marks
 
     def choose(self, result_id: int) -> None:
         self.list.setCurrentRow(
@@ -132,13 +151,21 @@ class FindingsPanel(QWidget):
         self.list.blockSignals(False)
         self._show()
 
+    def copy(self) -> None:
+        if self.finding and (clipboard := QApplication.clipboard()):
+            clipboard.setText(self.finding.clipboard or self.finding.statement)
+
     def _show(self) -> None:
-        if result := self.current:
-            finding = self._case.finding(result.id)
+        result = self.current
+        self.finding = finding = self._case.finding(result.id) if result else None
+        editable = result and not self._case.store.read_only and not Planner(self._case).standing(result)
+        self.stepper.show_finding(finding)
+        self.editor.show_finding(finding if editable else None)
+        if result and finding:
             widgets = self._details(result, finding)
-            self.chosen.emit(result, finding)
+            self.chosen.emit(result)
         else:
-            first = "Import a questioned item and at least one known writer's, then press Compare."
+            first = "Import a questioned item and at least one known writer's, then press Compare. For a puzzle, press Read."
             widgets = [label("Choose a finding to see it beside its pages." if self._rows else first)]
         if old := self._parts.replaceWidget(1, scrolling(widgets)):
             old.deleteLater()
@@ -152,7 +179,7 @@ class FindingsPanel(QWidget):
         for plot in finding.plots:
             widgets += [PlotView(plot), label(plot.caption, size=0.85)]
         widgets += [label(words) for words in (*finding.remarks, finding.legend) if words]
-        widgets += map(table_view, finding.tables)
+        widgets += map(table_view, filter(None, (self._case.corrections(result), *finding.tables)))
         for figure in finding.figures:
             widgets += [_FigureView(figure), label(figure.caption, size=0.85)]
         widgets.append(label(f"Run {run.id}, {shown(run.time)}. {planner.other_runs(result)}", size=0.85))

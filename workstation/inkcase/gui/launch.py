@@ -3,7 +3,13 @@
 import ctypes
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from inkcase.runner.pool import Pool
+    from inkcase.sdk import Analyzer
 
 # Qt's own message names the wrong library, so each is tried here. Values are Debian and Ubuntu packages.
 LIBRARIES = {
@@ -55,23 +61,43 @@ def obstacle() -> str:
     return ""
 
 
-def launch(case: Path | None) -> int:
+def _run(show: Callable[[], object]) -> int:
     if problem := obstacle():
         print(problem, file=sys.stderr)
         return 1
-    if case and not case.is_file():
-        print(f"There is no case at {case}.", file=sys.stderr)
-        return 1
-    from PyQt6.QtCore import QTimer
     from PyQt6.QtWidgets import QApplication
-
-    from inkcase.gui.window import MainWindow
 
     application = QApplication(["inkcase"])
     application.setApplicationName("Inkcase")
-    window = MainWindow()
-    sys.excepthook = lambda kind, error, trace: window.show_failure(error)  # PyQt would abort
-    window.show()
-    if case:
-        QTimer.singleShot(20, lambda: window.open_case(case))
+    _window = show()  # held, or it would be collected
     return application.exec()
+
+
+def launch(case: Path | None) -> int:
+    def show() -> object:
+        from PyQt6.QtCore import QTimer
+
+        from inkcase.gui.window import MainWindow
+
+        window = MainWindow()
+        sys.excepthook = lambda kind, error, trace: window.show_failure(error)  # PyQt would abort
+        window.show()
+        if case:
+            QTimer.singleShot(20, lambda: window.open_case(case))
+        return window
+
+    if case and not case.is_file():
+        print(f"There is no case at {case}.", file=sys.stderr)
+        return 1
+    return _run(show)
+
+
+def launch_live(pool: "Pool", source: str, readers: dict[str, "Analyzer"]) -> int:
+    def show() -> object:
+        from inkcase.gui.live_window import LiveWindow
+
+        window = LiveWindow(None, pool, source, readers)
+        window.show()
+        return window
+
+    return _run(show)

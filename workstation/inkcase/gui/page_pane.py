@@ -55,9 +55,12 @@ class PagePane(QWidget):
         pages, index = self._case.items[page.item_id].pages, page.number - 1 + step
         return pages[index].id if 0 <= index < len(pages) else None
 
-    def show_page(self, page_id: int | None, marks: Mapping[int, Sequence[Mark]] | None = None) -> None:
-        """`marks` are a finding's, by page; they stay while the pages are turned."""
-        self._found = self._found if marks is None else marks
+    def show_marks(self, marks: Mapping[int, Sequence[Mark]]) -> None:
+        """A finding's marks, by page; they stay while the pages are turned."""
+        self._found = marks
+        self.refresh()
+
+    def show_page(self, page_id: int | None) -> None:
         if page_id != self.page_id:
             self.page_id = page_id
             self.lane.cancel()

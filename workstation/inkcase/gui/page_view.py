@@ -13,6 +13,7 @@ from PyQt6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
+    QPolygonF,
     QResizeEvent,
     QTransform,
     QWheelEvent,
@@ -20,11 +21,12 @@ from PyQt6.QtGui import (
 from PyQt6.QtWidgets import QWidget
 
 from inkcase.gui.painting import as_image, paint_marks
-from inkcase.imaging.drawing import region_mark
+from inkcase.imaging.drawing import STYLES, region_mark
 from inkcase.imaging.scale import scale_bar
 from inkcase.sdk import Mark, Page, Region
 
 MOST_ZOOM = 16.0
+HANDLE = 9  # its radius on the screen
 CLICK = 5  # a drag of fewer screen pixels than this is a click
 
 
@@ -61,6 +63,8 @@ class PageView(QWidget):
         self.dpi: float | None = None
         self.marks: Sequence[Mark] = ()
         self.drawing = False
+        self.handles: list[QPointF] = []  # corners that can be dragged, in page pixels
+        self._held: int | None = None
         self.zoom, self.centre = 1.0, QPointF()
         self._fitted: Region | None = None  # what stays fitted to the view until the user moves it
         self._press: QPointF | None = None
@@ -79,6 +83,10 @@ class PageView(QWidget):
 
     def set_marks(self, marks: Sequence[Mark]) -> None:
         self.marks = marks
+        self.update()
+
+    def set_handles(self, handles: list[QPointF]) -> None:
+        self.handles = handles
         self.update()
 
     def set_drawing(self, drawing: bool) -> None:
@@ -142,7 +150,16 @@ class PageView(QWidget):
             dragged = self._dragged()
             paint_marks(painter, [*self.marks, *([region_mark(dragged, False)] if dragged else [])])
             painter.resetTransform()
+            self._paint_handles(painter)
             self._paint_scale(painter)
+
+    def _paint_handles(self, painter: QPainter) -> None:
+        points = [self.to_screen().map(handle) for handle in self.handles]
+        painter.setPen(QPen(QColor(STYLES["note"].colour), 2))
+        painter.drawPolygon(QPolygonF(points))
+        painter.setBrush(QColor(255, 255, 255, 110))
+        for point in points:
+            painter.drawEllipse(point, HANDLE, HANDLE)
 
     def _paint_scale(self, painter: QPainter) -> None:
         length, text = scale_bar(self.dpi, 130 / self.zoom) if self.dpi else (0, "scale unknown")
@@ -180,10 +197,15 @@ class PageView(QWidget):
         assert event
         self._last = event.position()
         self._press = self._last if event.button() == Qt.MouseButton.LeftButton else None
+        away = [(self.to_screen().map(handle) - self._last).manhattanLength() for handle in self.handles]
+        if away and min(away) < 2 * HANDLE:
+            self._held, self._press = away.index(min(away)), None
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         assert event
-        if not self.drawing or self._press is None:
+        if self._held is not None:
+            self.handles[self._held] = self.to_page(event.position())
+        elif not self.drawing or self._press is None:
             self.look(self.zoom, self.centre - (event.position() - self._last) / self.zoom)
         self._last = event.position()
         self.update()
@@ -191,7 +213,7 @@ class PageView(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
         assert event
         self._last = event.position()
-        region, press, self._press = self._dragged(), self._press, None
+        region, press, self._press, self._held = self._dragged(), self._press, None, None
         if region:
             self.drawn.emit(region)
         elif self.pyramid and press is not None and (self._last - press).manhattanLength() < CLICK:

@@ -3,9 +3,9 @@
 from functools import partial
 from pathlib import Path
 
-from PyQt6.QtCore import Qt, QTimer, pyqtSignal
-from PyQt6.QtGui import QAction, QActionGroup, QDragEnterEvent, QDropEvent
-from PyQt6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QSplitter, QToolBar, QVBoxLayout, QWidget
+from PyQt6.QtCore import QPointF, Qt, QTimer, pyqtSignal
+from PyQt6.QtGui import QDragEnterEvent, QDropEvent
+from PyQt6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QToolBar, QVBoxLayout, QWidget
 
 from inkcase.cases.case import Case, Result
 from inkcase.cases.records import Selection
@@ -13,10 +13,11 @@ from inkcase.gui.background import JobBar, Lane
 from inkcase.gui.commands import Commands
 from inkcase.gui.findings_panel import FindingsPanel
 from inkcase.gui.items_panel import ItemsPanel
+from inkcase.gui.menus import Menus
+from inkcase.gui.outlining import OutlineDialog
 from inkcase.gui.page_pane import PagePane
-from inkcase.gui.widgets import action, label
-from inkcase.runner.discovery import installed
-from inkcase.sdk import Finding, Mark, Region
+from inkcase.gui.widgets import label
+from inkcase.sdk import Region
 
 
 class Workspace(QWidget):
@@ -31,14 +32,15 @@ class Workspace(QWidget):
         self.message, self.state = label(wrap=False), label(wrap=False)
         self.lane = Lane(self)
         self.commands = Commands(self, case, self.lane)
-        self.tools = QActionGroup(self)
-        self.named: dict[str, QAction] = {}
-        self._menus: list[QMenu] = []
-        self._lay_out(self._make_actions())
+        self.menus = Menus(self, window)
+        self._lay_out(self.menus.toolbar)
 
         self.items.chosen.connect(self.show_item)
-        self.items.activated.connect(lambda: self.named["describe"].trigger())
+        self.items.activated.connect(lambda: self.menus.named["describe"].trigger())
         self.findings.chosen.connect(self._show_finding)
+        self.findings.marks_changed.connect(self._show_marks)
+        self.findings.editor.entered.connect(self._correct)
+        self.left.view.clicked.connect(self._pick_field)
         for pane in (self.left, self.right):
             pane.view.drawn.connect(partial(self._add_region, pane))
             pane.changed.connect(self.refresh)
@@ -60,84 +62,6 @@ class Workspace(QWidget):
             self.findings.list.setCurrentRow(0)
         self.commands.begin()
 
-    def _make_actions(self) -> QToolBar:
-        do, named = self.commands, self.named
-        named["import"] = action(
-            self, "&Import…", do.browse, "Ctrl+I", "import", "Add scans or photos to the case"
-        )
-        named["details"] = action(self, "Case &details…", do.edit_details)
-        named["describe"] = action(self, "Describe the &item…", lambda: do.describe(self.items.current), "F2")
-        named["calibration"] = action(self, "Choose a &calibration…", do.choose_calibration)
-        comparers = installed().with_role("compare")
-        for index, (name, analyzer) in enumerate(sorted(comparers.items(), key=lambda entry: entry[1].word)):
-            text = f"Compare “{analyzer.word}”" if analyzer.word else analyzer.title if index else "Compare"
-            hint = f"{analyzer.title}: each questioned item against each known writer"
-            named[name] = action(
-                self, text, partial(do.run, name), "" if index else "Ctrl+R", "compare", hint
-            )
-        self._add_tool("select", "Select", "V", "Drag to move the page; scroll to zoom", None)
-        self._add_tool("region", "Region", "R", "Drag over the part that should stand for the item", {})
-        self._add_tool(
-            "exclude", "Leave out", "X", "Drag over anything that must not be analysed", {"exclude": True}
-        )
-        for word in dict.fromkeys(analyzer.word for analyzer in comparers.values() if analyzer.word):
-            self._add_tool("word", f"Mark “{word}”", "", f"Drag round each “{word}”", {"word": word})
-        named["select"].setChecked(True)
-        for changing in named.values():
-            changing.setEnabled(not self.case.store.read_only)
-        named["rank"] = action(self, "Ran&k writers…", do.show_ranking, "Ctrl+K", "rank")
-        named["verify"] = action(self, "&Verify the case", do.verify, "", "verify")
-        named["report"] = action(
-            self, "&Report…", do.export_report, "Ctrl+P", "report", "Write the PDF report"
-        )
-        views = [
-            action(self, "Zoom &in", lambda: self._focused().view.zoom_by(1.4), "Ctrl++"),
-            action(self, "Zoom &out", lambda: self._focused().view.zoom_by(1 / 1.4), "Ctrl+-"),
-            action(
-                self,
-                "&Fit the pages",
-                self._fit,
-                "Ctrl+0",
-            ),
-        ]
-        analyses = [named[name] for name in comparers]
-        self.items.tree.addAction(named["describe"])
-        self._add_menu(
-            "&Case", [named[name] for name in ("import", "details", "describe", "verify", "report")]
-        )
-        self._add_menu("&Analyse", [*analyses, named["rank"], named["calibration"]])
-        self._add_menu("&View", [*views, *self.tools.actions()])
-        bar = QToolBar()
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        for group in ([named["import"], *analyses], self.tools.actions(), [named["rank"], named["report"]]):
-            bar.addActions(group)
-            bar.addSeparator()
-        return bar
-
-    def _add_tool(
-        self, name: str, text: str, keys: str, hint: str, selection: dict[str, object] | None
-    ) -> None:
-        """`selection` is how a region drawn with the tool is recorded; None if it draws nothing."""
-
-        def take_up() -> None:
-            self.message.setText(
-                hint + ("." if selection is None else ". Right-click a region to withdraw it.")
-            )
-            for pane in (self.left, self.right):
-                pane.view.set_drawing(selection is not None)
-
-        tool = self.named[name] = action(self, text, take_up, keys, name, hint)
-        tool.setCheckable(True)
-        tool.setData(selection)
-        self.tools.addAction(tool)
-
-    def _add_menu(self, title: str, actions: list[QAction]) -> None:
-        bar = self._window.menuBar()
-        assert bar
-        bar.addMenu(menu := QMenu(title, self))
-        menu.addActions(actions)
-        self._menus.append(menu)
-
     def _lay_out(self, bar: QToolBar) -> None:
         panels = QSplitter()
         for index, panel in enumerate((self.items, self.left, self.right, self.findings)):
@@ -158,11 +82,11 @@ class Workspace(QWidget):
         column.addWidget(panels, 1)
         column.addLayout(status)
 
-    def _fit(self) -> None:
+    def fit(self) -> None:
         for pane in (self.left, self.right):
             pane.view.fit()
 
-    def _focused(self) -> PagePane:
+    def focused(self) -> PagePane:
         return self.right if self.right.view.hasFocus() else self.left
 
     def refresh(self) -> None:
@@ -177,18 +101,40 @@ class Workspace(QWidget):
         pages = [page.id for page in self.case.items[item_id].pages]
         if pane.page_id not in pages:
             pane.show_page(pages[0])
+        self.right.setVisible(pane is self.right or self.case.about(item_id).role == "questioned")
 
-    def _show_finding(self, result: Result, finding: Finding) -> None:
+    def _show_finding(self, result: Result) -> None:
         plan = result.run.plan
         for pane, side in ((self.left, plan.questioned), (self.right, plan.known)):
-            if pages := [sample.page_id for sample in side]:
-                marks: dict[int, list[Mark]] = {page: [] for page in pages}
-                for mark in finding.marks:
-                    marks.get(plan.inputs[mark.sample].page_id, []).append(mark)
-                pane.show_page(pane.page_id if pane.page_id in pages else pages[0], marks)
+            if (pages := [sample.page_id for sample in side]) and pane.page_id not in pages:
+                pane.show_page(pages[0])
+        self.right.setVisible(bool(plan.known))
+
+    def _show_marks(self) -> None:
+        for pane in (self.left, self.right):
+            pane.show_marks(self.findings.marks())
+
+    def _pick_field(self, point: QPointF) -> None:
+        if (result := self.findings.current) and result.run.plan.questioned[0].page_id == self.left.page_id:
+            self.findings.editor.pick_at(point)
+
+    def _correct(self, field: str, text: str) -> None:
+        if result := self.findings.current:
+            self.commands.correct(result, field, text)
+
+    def outline(self) -> None:
+        if (page_id := self.left.page_id) is None or not self.left.view.pyramid:
+            self.message.setText("Choose an item first.")
+            return
+        result, finding = self.findings.current, self.findings.finding
+        here = result and result.run.plan.questioned[0].page_id == page_id
+        start = finding.reading.outline if here and finding and finding.reading else ()
+        OutlineDialog(
+            self, self.left.view, start, lambda kind, settings: self.commands.read(kind, page_id, settings)
+        ).show()
 
     def _add_region(self, pane: PagePane, region: Region) -> None:
-        if pane.page_id and (tool := self.tools.checkedAction()):
+        if pane.page_id and (tool := self.menus.tools.checkedAction()):
             self.case.select(Selection(pane.page_id, region, **tool.data()))
             self.refresh()
 
@@ -209,6 +155,4 @@ class Workspace(QWidget):
         for lane in (self.lane, self.left.lane, self.right.lane):
             lane.shut()
         self.commands.shut()
-        for menu in self._menus:
-            menu.setParent(None)
-            menu.deleteLater()
+        self.menus.remove()

@@ -1,0 +1,67 @@
+"""Synthetic inputs, and short ways to do what many tests do."""
+
+import json
+
+import cv2
+import numpy as np
+import pypdfium2
+from PIL import Image, ImageDraw, ImageFont
+
+import inkcase_resources
+from inkcase.cases import demo, intake
+from inkcase.cases.records import Description
+from inkcase.sdk import Task
+from inkcase_resources import puzzles
+from inkcase_resources.handwriting import Hand
+
+FIRST, SECOND = demo.HAND_A, demo.HAND_B
+TEXTS = (demo.NOTE, demo.SPECIMEN, demo.LETTER)
+
+
+def page(hand, sitting):
+    return Hand(hand).write(TEXTS[sitting % 3], sitting)
+
+
+def word(hand, sitting, text="and"):
+    return Hand(hand).write(text, sitting, (260, 130))
+
+
+def printed(size=(2100, 900)):
+    image = Image.new("L", size, 250)
+    text = "\n".join(demo.LETTER[start : start + 70] for start in range(0, 210, 70))
+    ImageDraw.Draw(image).multiline_text((120, 100), text, 10, ImageFont.truetype(inkcase_resources.FONT, 46), spacing=25)
+    return np.asarray(image)
+
+
+def save(path, pixels, **options):
+    Image.fromarray(pixels).save(path, **{"dpi": (300, 300), **options})
+    return path
+
+
+def add(case, pool, path, role="other", writer="", password=None):
+    (outcome,) = intake.add_files(case, pool, [path], Description("", role, writer), Task(), password)
+    return outcome
+
+
+def fill(case, pool, scans):
+    add(case, pool, scans["q"], "questioned")
+    add(case, pool, scans["same"], "known", "A")
+    add(case, pool, scans["other"], "known", "B")
+
+
+def objects(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def pdf_pages(path):
+    """The text of each page, on one line."""
+    return [" ".join(each.get_textpage().get_text_bounded().split()) for each in pypdfium2.PdfDocument(path.read_bytes())]
+
+
+def film(path, frames):
+    """A swaying camera over the sample Sudoku."""
+    writer, sheet = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 30, (1280, 720)), puzzles.sudoku()
+    for frame in range(frames):
+        writer.write(cv2.cvtColor(puzzles.photographed(sheet, frame / 12, (1280, 720)), cv2.COLOR_GRAY2BGR))
+    writer.release()
+    return path

@@ -1,0 +1,135 @@
+import json
+import os
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from inkcase_resources import puzzles
+from tests import samples
+from tests.samples import objects, pdf_pages, save
+
+
+def test_from_a_new_case_to_its_report(inkcase, scans, tmp_path):
+    inkcase("case", "new", "a.inkcase", "--title", "A [red]note", "--examiner", "An examiner")
+    (tmp_path / "empty.png").touch()
+    failed = inkcase("case", "add", "a.inkcase", "empty.png", scans["q"], "--role", "questioned", status=1)
+    assert failed.stderr == "Cannot open empty.png: the file is empty.\n"
+    inkcase("case", "add", "a.inkcase", scans["same"], "--role", "known", "--writer", "=A")
+    inkcase("case", "add", "a.inkcase", scans["other"], "--role", "known", "--writer", "B")
+    same, other = objects(inkcase("case", "run", "a.inkcase", "writer", "--json"))
+    assert same["log10_lr"] > 1 > 0 > other["log10_lr"]
+    (shown,) = objects(inkcase("case", "show", "a.inkcase", "--json"))
+    assert [(i["name"], i["role"], i["pages"]) for i in shown["items"]][0] == ("q.png", "questioned", 1)
+    assert len(shown["runs"]) == 2 and "A [red]note" in inkcase("case", "show", "a.inkcase").stdout
+    assert "not an identification" in inkcase("case", "rank", "a.inkcase", "--csv", "rank.csv").stdout
+    assert ",1,'=A,ok," in (tmp_path / "rank.csv").read_text("utf-8")
+    inkcase("case", "report", "a.inkcase", "-o", "report.pdf")
+    assert same["statement"] in pdf_pages(tmp_path / "report.pdf")[0]
+    inkcase("case", "verify", "a.inkcase")
+
+
+def test_pairs_keep_their_order_and_one_bad_file_stops_nothing(inkcase, scans):
+    listing = scans["q"].with_name("pairs.csv")
+    listing.write_text("questioned,known\nq.png,same.png\nq.png,lost.png\nq.png,q.png\nq.png,other.png|same.png\n")
+    found = objects(inkcase("compare", "--pairs", listing, "--json", status=1))
+    assert [each["status"] for each in found] == ["ok", "error", "unsuitable", "ok"]
+    assert "lost.png" in found[1]["message"] and found[2]["log10_lr"] is None
+    assert found[3]["known"] == "other.png|same.png"
+    assert objects(inkcase("compare", scans["q"], scans["same"], "--json"))[0]["log10_lr"] == found[0]["log10_lr"]
+
+
+def test_inspect_gives_every_page(inkcase, tmp_path):
+    Image.new("L", (30, 20)).save(tmp_path / "two.tif", save_all=True, append_images=[Image.new("L", (8, 9))])
+    found = objects(inkcase("inspect", "two.tif", "--json", "--png", "out"))
+    assert [(p["page"], p["width"], p["height"], p["dpi"]) for p in found] == [(1, 30, 20, None), (2, 8, 9, None)]
+    assert Image.open(tmp_path / "out" / "two-2.png").size == (8, 9)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [("compare", "one.png"), ("compare", "a", "b", "--word", "the"), ("read", "chess", "a.png"), ("case", "add", "a", "b", "--role", "known"), ("nonsense",)],
+)
+def test_wrong_usage_exits_with_2(inkcase, arguments):
+    assert "Usage" in inkcase(*arguments, status=2).stderr
+
+
+def test_help_and_the_first_window_load_nothing_heavy():
+    script = (
+        "import sys; from inkcase.cli.app import app; app(['--help'], standalone_mode=False)\n"
+        "from PyQt6.QtWidgets import QApplication; from inkcase.gui.window import MainWindow\n"
+        "application = QApplication([]); MainWindow().show()\n"
+        "heavy = {'onnxruntime', 'numba', 'sympy', 'tensorflow', 'numpy', 'sqlalchemy', 'inkcase_models'}\n"
+        "sys.exit(sorted(heavy & sys.modules.keys()) or 0)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
+def test_without_a_display_the_demo_says_where_it_wrote(inkcase, tmp_path, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    printed = inkcase("demo").stdout
+    assert f"inkcase-demo{os.sep}demo.pdf" in printed and "no display" in printed
+    summary = pdf_pages(tmp_path / "inkcase-demo" / "demo.pdf")[0]
+    assert all(words in summary for words in ("Q1 and writer A", "Sudoku has one solution", "Kakuro has one", "is solved in"))
+    assert "no display" in inkcase(status=1).stderr
+
+
+def test_a_laboratory_validates_calibrates_and_names_its_calibration(inkcase, tmp_path):
+    (folder := tmp_path / "lab").mkdir()
+    rows = [(f"{hand}-{sitting}.png", hand, sitting) for hand in range(24) for sitting in range(2)]
+    for name, hand, sitting in rows:
+        save(folder / name, samples.page(hand, sitting)[100:400, 100:1300])
+
+    def list_files(rows):
+        (folder / "files.csv").write_text("\n".join(["file,writer,document", *(",".join(map(str, row)) for row in rows)]))
+
+    list_files(rows[:20])
+    assert "Too few writers: 10 " in inkcase("calibrate", folder, "--name", "ours", status=1).stderr
+    list_files(rows)
+    (found,) = objects(inkcase("validate", folder, "--json"))
+    assert found["rows"][0]["same_pairs"] == 24 and found["rows"][0]["figures"]["eer"][0] < 0.3
+    assert all(plot in " ".join(pdf_pages(tmp_path / "validation.pdf")) for plot in ("Tippett", "DET", "Calibration plot"))
+    inkcase("calibrate", folder, "--name", "ours")
+    inkcase("case", "new", "a.inkcase", "--title", "T", "--examiner", "E")
+    inkcase("case", "add", "a.inkcase", folder / "0-0.png", "--role", "questioned")
+    inkcase("case", "add", "a.inkcase", folder / "0-1.png", "--writer", "A")
+    inkcase("case", "set", "a.inkcase", "--calibration", "ours")
+    (result,) = objects(inkcase("case", "run", "a.inkcase", "writer", "--json"))
+    assert result["calibration"] == "ours" and abs(result["log10_lr"]) <= np.log10(24 * 23 / 2 + 1)
+    inkcase("case", "report", "a.inkcase", "-o", "r.pdf")
+    assert "The calibration used is “ours”" in " ".join(pdf_pages(tmp_path / "r.pdf"))
+
+
+def test_auto_tells_the_puzzles_apart_and_draws_them(inkcase, scans, tmp_path):
+    kinds = ("sudoku", "kakuro", "sliding")
+    paths = [save(tmp_path / f"{kind}.jpg", puzzles.photographed(getattr(puzzles, kind)())) for kind in kinds]
+    *found, letter = objects(inkcase("read", "auto", *paths, scans["q"], "--json", "--overlay", "out"))
+    assert [[finding["kind"] for finding in page["findings"]] for page in found] == [[kind] for kind in kinds]
+    assert found[1]["findings"][0]["reading"] == list(map(list, puzzles.KAKURO))
+    assert (letter["status"], letter["findings"]) == ("unsuitable", [])
+    drawn = np.asarray(Image.open(tmp_path / "out" / "sudoku-1.png")).astype(int)
+    assert np.sum(drawn[..., 2] - drawn[..., 0] > 100) > 5000
+
+
+def test_typed_problems_get_a_line_each(inkcase):
+    typed = f"{puzzles.SUDOKU}\r\n\r\n123\n{'0' * 81}\n11{'.' * 79}\n"
+    found = objects(inkcase("solve", "sudoku", "-", "--json", stdin=typed, status=1))
+    assert [each.get("solutions") for each in found] == ["unique", None, "several", "none"]
+    assert found[1]["message"].startswith("Line 3:")
+    (found,) = objects(inkcase("solve", "kakuro", "-", "--json", stdin=json.dumps({"grid": puzzles.KAKURO})))
+    assert found["solutions"] == "unique" and found["solution"][0] == [0] * 5
+
+
+def test_live_follows_a_video_and_solves_once(inkcase, tmp_path):
+    samples.film(tmp_path / "in.mp4", 40)
+    (found,) = objects(inkcase("live", "in.mp4", "-o", "out.mp4", "--json"))
+    assert found["frames"] == found["frames_with_overlay"] == 40
+    assert [finding["solutions"] for finding in found["findings"]] == ["unique"]
+    assert cv2.VideoCapture(str(tmp_path / "out.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) == 40
+    assert "no video file" in inkcase("live", "missing.mp4", "-o", "out.mp4", status=1).stderr

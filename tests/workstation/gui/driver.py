@@ -1,0 +1,55 @@
+"""Works the window as a person would."""
+
+from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PyQt6.QtGui import QDropEvent
+from PyQt6.QtWidgets import QDialog, QLabel
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+
+    @property
+    def space(self):
+        return self.window.workspace
+
+    def settle(self):
+        lanes = (self.space.lane, self.space.left.lane, self.space.right.lane)
+        self.qtbot.waitUntil(lambda: not any(lane.busy for lane in lanes), timeout=120_000)
+
+    def dialog(self, kind=QDialog):
+        return [each for each in self.window.findChildren(kind) if each.isVisible()][-1]
+
+    def fill(self, **values):
+        dialog = self.dialog()
+        for name, value in values.items():
+            editor = dialog.editors[name]
+            next(getattr(editor, way) for way in ("setCurrentText", "setValue", "setText") if hasattr(editor, way))(value)
+        dialog.accept()
+        return dialog
+
+    def press(self, name):
+        self.space.menus.named[name].trigger()
+        self.settle()
+
+    def drop(self, *paths, **values):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        self.space.dropEvent(QDropEvent(QPointF(600, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
+        self.fill(**values)
+        self.settle()
+
+    def drag(self, start, end=None, pane=None):
+        """Between two points of the page; with one, a click."""
+        view = (pane or self.space.left).view
+        first, last = (view.to_screen().map(QPointF(*point)).toPoint() for point in (start, end or start))
+        self.qtbot.mousePress(view, LEFT, pos=first)
+        if end:
+            self.qtbot.mouseMove(view, last)
+        self.qtbot.mouseRelease(view, LEFT, pos=last)
+
+    def words(self, widget=None):
+        labels = (widget or self.space.findings).findChildren(QLabel)
+        return " ".join(label.text() for label in labels if label.isVisible())

@@ -1,0 +1,41 @@
+import pytest
+
+from inkcase.cases import analysis
+from inkcase.cases.verify import verify
+from inkcase.runner.discovery import installed
+from inkcase.sdk import Cancelled, InkcaseError, Task
+from tests import faulty
+from tests.samples import add
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "words"),
+    [
+        ("hangs", "error", "time limit of 3 seconds"),
+        ("exits", "error", "exit status 7"),
+        ("raises", "error", "ZeroDivisionError: a bug"),
+        ("unloadable", "error", "Missing"),
+        ("chatters", "ok", "Width 2100"),
+    ],
+)
+def test_a_misbehaving_plugin_is_recorded_and_survived(faulty_plugins, case, pool, scans, name, status, words):
+    add(case, pool, scans["q"], "questioned")
+    add(case, pool, scans["same"], "known", "A")
+    (result,) = analysis.run(case, pool, name, Task())
+    assert result.status == status and words in result.statement
+    assert add(case, pool, scans["other"]).item and verify(case.store, Task()) == []
+
+
+def test_a_plugin_that_fails_on_import_is_named_and_the_rest_are_listed(faulty_plugins):
+    assert "writer" in installed().analyzers
+    with pytest.raises(InkcaseError, match="broken: ModuleNotFoundError"):
+        installed().get("broken")
+
+
+def test_workers_stay_warm_until_a_job_is_cancelled(pool):
+    first = pool.call(faulty.process_id, task=Task())
+    assert pool.call(faulty.process_id, task=Task()) == first
+    task = Task(lambda *progress: task.stop.set())
+    with pytest.raises(Cancelled):
+        pool.call(faulty.sleeper, task=task)
+    assert pool.call(faulty.process_id, task=Task()) != first

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from inkcase.sdk import InkcaseError, Unsuitable, calibration, performance, verbal
+from inkcase.sdk.plain import from_plain, to_plain
+
+
+def gaussian_trials(rng, writers=60, amount=10.0, distance=3.0):
+    """Scores whose true natural-log LR is distance × (score − distance / 2)."""
+    pairs = np.array([(a, b) for a in range(writers) for b in range(a, writers) for _ in range(30 if a == b else 2)])
+    scores = rng.normal(distance * (pairs[:, 0] == pairs[:, 1]))
+    return performance.Trials(scores, np.full(len(pairs), amount), pairs)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_cllr_and_bounds_agree_with_lir(seed):
+    from lir import metrics
+    from lir.algorithms.bayeserror import elub
+    from lir.data.models import LLRData
+
+    rng = np.random.default_rng(seed)
+    same = np.arange(900) < rng.integers(40, 400)
+    llrs = rng.normal(np.where(same, 1, -1) * rng.uniform(0.3, 2.5), rng.uniform(0.7, 1.6))
+    theirs, ours = LLRData(features=llrs, labels=same.astype(int)), performance.figures(llrs, same)
+    assert ours["cllr"] == pytest.approx(metrics.cllr(theirs))
+    assert ours["cllr_min"] == pytest.approx(metrics.cllr_min(theirs), abs=1e-6)
+    assert performance.empirical_bounds(llrs, same) == pytest.approx(elub(llrs, same.astype(int), 1), abs=1e-6)
+
+
+def test_equal_error_rate_of_two_gaussians():
+    trials = gaussian_trials(np.random.default_rng(0), distance=2)
+    assert performance.equal_error_rate(trials.values, trials.same) == pytest.approx(0.159, abs=0.015)
+
+
+def test_calibration_finds_the_true_ratio_caps_it_and_refuses_less_writing():
+    fitted = calibration.fit("test", "", gaussian_trials(np.random.default_rng(1)), [])
+    assert fitted.evidence(2.0, 10).log10_lr == pytest.approx(1.5 / np.log(10), abs=0.1)
+    extreme = fitted.evidence(30, 10)
+    assert extreme.capped and extreme.log10_lr <= np.log10(60 * 59 / 2 + 1)
+    assert from_plain(calibration.Calibration, to_plain(fitted)) == fitted
+    with pytest.raises(Unsuitable, match="less writing"):
+        fitted.evidence(2.0, 3)
+
+
+def test_too_few_writers_are_refused():
+    with pytest.raises(InkcaseError, match="Too few writers: 12 "):
+        calibration.fit("test", "", gaussian_trials(np.random.default_rng(1), writers=12), [])
+
+
+@pytest.mark.parametrize(
+    ("ratio", "words"),
+    [
+        (1.4, "LR 1.4: supports neither side"),
+        (1 / 1.004, "LR 1: supports neither side"),
+        (2, "LR 2: weak support for the same writer"),
+        (99.7, "LR 100: moderately strong support for the same writer"),
+        (1 / 25.4, "LR 1/25: moderate support for different writers"),
+        (4321, "LR 4,300: strong support for the same writer"),
+        (3e6, "LR 3,000,000: extremely strong support for the same writer"),
+    ],
+)
+def test_words_follow_the_printed_number(ratio, words):
+    assert verbal.headline(np.log10(ratio)) == words
+    assert not any(word in verbal.statement(np.log10(ratio)) for word in ("match", "identif", "%"))
