@@ -39,7 +39,11 @@ def pool():
 def scans(tmp_path_factory):
     """A questioned page, a page by the same imaginary writer, and one by another."""
     folder = tmp_path_factory.mktemp("Müller 案件 #1")
-    pages = {"q": samples.page(samples.FIRST, 0), "same": samples.page(samples.FIRST, 1), "other": samples.page(samples.SECOND, 1)}
+    pages = {
+        "q": samples.page(samples.FIRST, 0),
+        "same": samples.page(samples.FIRST, 1),
+        "other": samples.page(samples.SECOND, 1),
+    }
     return {name: samples.save(folder / f"{name}.png", pixels) for name, pixels in pages.items()}
 
 
@@ -66,7 +70,10 @@ def inkcase(tmp_path):
 def faulty_plugins(tmp_path, monkeypatch):
     """Installs the analyzers of tests/faulty.py as any package would."""
     names = ("hangs", "exits", "raises", "chatters", "unloadable")
-    lines = [*(f"{name} = tests.faulty:{name.upper()}" for name in names), "broken = tests.no_such_module:ANALYZER"]
+    lines = [
+        *(f"{name} = tests.faulty:{name.upper()}" for name in names),
+        "broken = tests.no_such_module:ANALYZER",
+    ]
     info = tmp_path / "site" / "faulty-1.dist-info"
     info.mkdir(parents=True)
     (info / "METADATA").write_text("Name: faulty\nVersion: 1\n")

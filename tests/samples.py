@@ -29,7 +29,9 @@ def word(hand, sitting, text="and"):
 def printed(size=(2100, 900)):
     image = Image.new("L", size, 250)
     text = "\n".join(demo.LETTER[start : start + 70] for start in range(0, 210, 70))
-    ImageDraw.Draw(image).multiline_text((120, 100), text, 10, ImageFont.truetype(inkcase_resources.FONT, 46), spacing=25)
+    ImageDraw.Draw(image).multiline_text(
+        (120, 100), text, 10, ImageFont.truetype(inkcase_resources.FONT, 46), spacing=25
+    )
     return np.asarray(image)
 
 
@@ -55,12 +57,18 @@ def objects(done):
 
 def pdf_pages(path):
     """The text of each page, on one line."""
-    return [" ".join(each.get_textpage().get_text_bounded().split()) for each in pypdfium2.PdfDocument(path.read_bytes())]
+    return [
+        " ".join(each.get_textpage().get_text_bounded().split())
+        for each in pypdfium2.PdfDocument(path.read_bytes())
+    ]
 
 
 def film(path, frames):
     """A swaying camera over the sample Sudoku."""
-    writer, sheet = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 30, (1280, 720)), puzzles.sudoku()
+    writer, sheet = (
+        cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 30, (1280, 720)),
+        puzzles.sudoku(),
+    )
     for frame in range(frames):
         writer.write(cv2.cvtColor(puzzles.photographed(sheet, frame / 12, (1280, 720)), cv2.COLOR_GRAY2BGR))
     writer.release()

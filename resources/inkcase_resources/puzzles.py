@@ -11,13 +11,14 @@ from inkcase_resources import FONT
 from inkcase_resources.handwriting import Hand
 
 Gray = NDArray[np.uint8]
-SUDOKU = "SUDOKUTEXT"
+SUDOKU = ".5..18..9.8..7314....5...2...8.25..65.......74..86.5...6...2....7265..9.3..78..6."
+ENTRIES = {0: 2, 2: 3, 3: 4, 6: 6, 7: 7, 9: 6, 12: 5}  # by cell; the last is a mistake
 KAKURO = (
     ("#", "4\\", "24\\", "#", "#"),
     ("\\10", ".", ".", "7\\", "#"),
     ("\\13", ".", ".", ".", "16\\"),
-    ("#", "\\18", ".", ".", "."),
-    ("#", "#", "\\13", ".", "."),
+    ("#", "\\17", ".", ".", "."),
+    ("#", "#", "\\11", ".", "."),
 )
 SLIDING = (5, 1, 7, 3, 9, 2, 11, 4, 13, 6, 15, 8, 0, 10, 14, 12)
 MARGIN = 90
@@ -34,7 +35,9 @@ def _sheet(rows: int, columns: int, cell: int, cells: Sequence[str], box: int) -
         if text == "#" or "\\" in text:
             draw.rectangle((x, y, x + cell, y + cell), 185)
             draw.line((x, y, x + cell, y + cell), 20, 2)
-            for clue, (across, down) in zip(text.strip("#").split("\\"), ((0.28, 0.74), (0.72, 0.27)), strict=False):
+            for clue, (across, down) in zip(
+                text.strip("#").split("\\"), ((0.28, 0.74), (0.72, 0.27)), strict=False
+            ):
                 draw.text((x + across * cell, y + down * cell), clue, 20, small, "mm")
         elif text not in ("0", "."):
             draw.text((x + cell / 2, y + cell / 2), text, 20, large, "mm")

@@ -18,7 +18,10 @@ PUZZLES = [
 
 
 def read(reader, picture, **settings):
-    return [reader().conclude(each) for each in reader().read(Sample(Page(np.ascontiguousarray(picture))), settings, Task())]
+    return [
+        reader().conclude(each)
+        for each in reader().read(Sample(Page(np.ascontiguousarray(picture))), settings, Task())
+    ]
 
 
 @pytest.mark.parametrize("turns", range(4))
@@ -38,7 +41,9 @@ def test_light_on_dark_and_handwriting():
     assert read(SudokuReader, 255 - puzzles.sudoku())[0].data["reading"] == DIGITS
     cell = puzzles.SUDOKU.index(".")
     (found,) = read(SudokuReader, puzzles.sudoku(by_hand={cell: 2}))
-    assert [(i, field.text) for i, field in enumerate(found.reading.fields) if field.handwritten] == [(cell, "2")]
+    assert [(i, field.text) for i, field in enumerate(found.reading.fields) if field.handwritten] == [
+        (cell, "2")
+    ]
 
 
 def test_the_solution_is_drawn_in_its_own_cell():
@@ -59,4 +64,6 @@ def test_a_reader_declines_what_is_not_its_own(reader, draw, _):
 
 def test_corners_in_the_wrong_order_are_refused():
     with pytest.raises(InkcaseError, match="clockwise"):
-        read(SudokuReader, puzzles.sudoku(), corners=[[90, 90], [720, 720], [720, 90], [90, 720]], size=[9, 9])
+        read(
+            SudokuReader, puzzles.sudoku(), corners=[[90, 90], [720, 720], [720, 90], [90, 720]], size=[9, 9]
+        )

@@ -23,7 +23,10 @@ GIVENS = np.array([int(cell) for cell in puzzles.SUDOKU.replace(".", "0")], np.i
 def fillings(values, groups, sums):
     """Every way to fill the zeros so that each group's digits differ and meet its sum, if it has one."""
     if 0 not in values:
-        if all(len({values[i] for i in g}) == len(g) and s in (0, sum(values[i] for i in g)) for g, s in zip(groups, sums, strict=True)):
+        if all(
+            len({values[i] for i in g}) == len(g) and s in (0, sum(values[i] for i in g))
+            for g, s in zip(groups, sums, strict=True)
+        ):
             yield values
         return
     cell = values.index(0)
@@ -40,7 +43,11 @@ def test_sudoku_verdicts_agree_with_plain_search():
     for _ in range(60):
         cells = (whole * (rng.random(81) < 0.5)).astype(np.int16)
         cells[rng.integers(81)] = rng.choice([0, 0, rng.integers(1, 10)])
-        found = [] if len(sudoku.conflicts(cells)) else list(itertools.islice(fillings(cells.tolist(), sudoku.UNITS.tolist(), [0] * 27), 2))
+        found = (
+            []
+            if len(sudoku.conflicts(cells))
+            else list(itertools.islice(fillings(cells.tolist(), sudoku.UNITS.tolist(), [0] * 27), 2))
+        )
         ours, solution = sudoku.solve(cells)
         assert ours == verdict(found) and (ours != "unique" or solution.tolist() == found[0])
         seen.add(ours)
@@ -86,9 +93,16 @@ def test_sliding_solutions_are_as_short_as_breadth_first_search_finds(side, most
     while queue and len(depths) < most:
         tiles = queue.popleft()
         gap = tiles.index(0)
-        for place in (gap - side, gap + side, gap - 1 if gap % side else -1, gap + 1 if (gap + 1) % side else -1):
+        for place in (
+            gap - side,
+            gap + side,
+            gap - 1 if gap % side else -1,
+            gap + 1 if (gap + 1) % side else -1,
+        ):
             if 0 <= place < len(tiles):
-                after = tuple(0 if i == place else tiles[place] if i == gap else tile for i, tile in enumerate(tiles))
+                after = tuple(
+                    0 if i == place else tiles[place] if i == gap else tile for i, tile in enumerate(tiles)
+                )
                 if after not in depths:
                     depths[after] = depths[tiles] + 1
                     queue.append(after)
@@ -103,23 +117,34 @@ def test_a_shuffled_board_is_solved_or_its_swap_is(side):
     for _ in range(6):
         tiles = rng.permutation(side * side).tolist()
         boards = tiles, [{1: 2, 2: 1}.get(tile, tile) for tile in tiles]
-        bad, good = sorted((reader.conclude(reader.parse(str(board))) for board in boards), key=lambda f: f.data["solvable"])
+        bad, good = sorted(
+            (reader.conclude(reader.parse(str(board))) for board in boards), key=lambda f: f.data["solvable"]
+        )
         assert "cannot be solved" in bad.statement and bad.data["moves"] is None
         assert played(np.ravel(good.data["reading"]), good.data["moves"]) == [*range(1, side * side), 0]
         assert good.data["optimal"] == (side <= 4)
 
 
 def with_field(reading, index, **changes):
-    return replace(reading, fields=tuple(replace(f, **changes) if i == index else f for i, f in enumerate(reading.fields)))
+    return replace(
+        reading,
+        fields=tuple(replace(f, **changes) if i == index else f for i, f in enumerate(reading.fields)),
+    )
 
 
 def test_the_rules_settle_a_doubtful_digit_but_never_a_clear_one():
     reader, (first, second) = SudokuReader(), np.flatnonzero(GIVENS)[:2]
     reading, right, wrong = reader.parse(puzzles.SUDOKU), str(GIVENS[first]), str(GIVENS[second])
-    doubtful = reader.conclude(with_field(reading, first, text=wrong, confidence=0.7, alternatives=((right, 0.3),))).data
+    doubtful = reader.conclude(
+        with_field(reading, first, text=wrong, confidence=0.7, alternatives=((right, 0.3),))
+    ).data
     assert doubtful["solutions"] == "unique"
-    assert doubtful["adjusted"] == [{"field": reading.fields[first].name, "first_choice": wrong, "chosen": right}]
-    clear = reader.conclude(with_field(reading, first, text=wrong, confidence=0.995, alternatives=((right, 0.005),))).data
+    assert doubtful["adjusted"] == [
+        {"field": reading.fields[first].name, "first_choice": wrong, "chosen": right}
+    ]
+    clear = reader.conclude(
+        with_field(reading, first, text=wrong, confidence=0.995, alternatives=((right, 0.005),))
+    ).data
     assert (clear["solutions"], clear["adjusted"]) == ("none", [])
     assert {reading.fields[first].name, reading.fields[second].name} <= set(clear["conflicts"])
 
@@ -127,8 +152,14 @@ def test_the_rules_settle_a_doubtful_digit_but_never_a_clear_one():
 def test_a_wrong_handwritten_entry_is_marked_and_the_givens_are_solved():
     reader, cell = SudokuReader(), puzzles.SUDOKU.index(".")
     wrong = int(sudoku.solve(GIVENS)[1][cell]) % 9 + 1
-    found = reader.conclude(with_field(reader.parse(puzzles.SUDOKU), cell, text=str(wrong), handwritten=True)).data
-    assert (found["solutions"], found["conflicts"], found["reading"][0][cell]) == ("unique", [f"r1c{cell + 1}"], wrong)
+    found = reader.conclude(
+        with_field(reader.parse(puzzles.SUDOKU), cell, text=str(wrong), handwritten=True)
+    ).data
+    assert (found["solutions"], found["conflicts"], found["reading"][0][cell]) == (
+        "unique",
+        [f"r1c{cell + 1}"],
+        wrong,
+    )
 
 
 def test_a_kakuro_misprint_is_pointed_at():

@@ -22,7 +22,9 @@ def words():
 
 
 def described(engine, pictures):
-    found = (each if isinstance(each, Sample) else Sample(Page(np.ascontiguousarray(each))) for each in pictures)
+    found = (
+        each if isinstance(each, Sample) else Sample(Page(np.ascontiguousarray(each))) for each in pictures
+    )
     return [Described(f"sample {n}", engine.describe(each, Task())) for n, each in enumerate(found)]
 
 
@@ -45,7 +47,9 @@ def skewed(gray):
 
 
 def on_a_desk(gray):
-    return (np.pad(gray, 150, constant_values=60) * np.linspace(0.45, 1, gray.shape[1] + 300)).astype(np.uint8)
+    return (np.pad(gray, 150, constant_values=60) * np.linspace(0.45, 1, gray.shape[1] + 300)).astype(
+        np.uint8
+    )
 
 
 RESCANS = {
@@ -99,7 +103,10 @@ def test_the_real_printed_page_is_unsuitable(text, data):
 
 
 def test_less_writing_gives_a_weaker_ratio(text):
-    whole, scrap = (compare(text, page(FIRST, 0)[crop], page(FIRST, 1)).data for crop in (np.s_[:], np.s_[140:270, 130:500]))
+    whole, scrap = (
+        compare(text, page(FIRST, 0)[crop], page(FIRST, 1)).data
+        for crop in (np.s_[:], np.s_[140:270, 130:500])
+    )
     assert whole["capped"] and abs(scrap["log10_lr"]) < whole["log10_lr"]
     bands = text.shipped.bands
     assert [band.upper for band in bands] == sorted(band.upper for band in bands)
@@ -119,21 +126,33 @@ def test_the_explanation_adds_up_points_at_words_and_notices_an_odd_known(text):
     questioned = Sample(Page(page(FIRST, 0), 300), region)
     finding = compare(text, questioned, page(FIRST, 1), page(FIRST, 2), page(SECOND, 1), explain=True)
     *parts, total = (float(value.replace("−", "-")) for _, value in finding.tables[0].rows)
-    assert sum(parts) == pytest.approx(total, abs=0.03) and total == pytest.approx(finding.data["log10_lr"], abs=0.01)
+    assert sum(parts) == pytest.approx(total, abs=0.03) and total == pytest.approx(
+        finding.data["log10_lr"], abs=0.01
+    )
     assert "do not all agree with one another (sample 2)" in finding.remarks[0]
     boxes = [np.round(mark.points).astype(int) for mark in finding.marks if mark.shape == "polygon"]
-    assert boxes and all(page(FIRST, 0)[b[0, 1] : b[2, 1], b[0, 0] : b[2, 0]].min() < 120 and b[0, 1] > 225 for b in boxes)
+    assert boxes and all(
+        page(FIRST, 0)[b[0, 1] : b[2, 1], b[0, 0] : b[2, 0]].min() < 120 and b[0, 1] > 225 for b in boxes
+    )
     assert finding.tables[1].rows[1][1].endswith(" mm") and finding.tables[1].rows[1][2] == "scale unknown"
 
 
 def test_swapping_two_single_samples_changes_nothing(text, words):
-    for engine, first, second in ((text, page(FIRST, 0), page(SECOND, 1)[:400]), (words, word(FIRST, 0), word(SECOND, 1))):
-        assert compare(engine, first, second).data["log10_lr"] == compare(engine, second, first).data["log10_lr"]
+    for engine, first, second in (
+        (text, page(FIRST, 0), page(SECOND, 1)[:400]),
+        (words, word(FIRST, 0), word(SECOND, 1)),
+    ):
+        assert (
+            compare(engine, first, second).data["log10_lr"] == compare(engine, second, first).data["log10_lr"]
+        )
 
 
 def test_several_instances_of_the_word_are_used_together(words):
     questioned = described(words, [word(FIRST, 0), word(FIRST, 1)])
-    same, other = (words.compare(questioned, described(words, [word(hand, n) for n in range(2, 6)]), {}, True) for hand in (FIRST, SECOND))
+    same, other = (
+        words.compare(questioned, described(words, [word(hand, n) for n in range(2, 6)]), {}, True)
+        for hand in (FIRST, SECOND)
+    )
     assert same.data["log10_lr"] > 0 > other.data["log10_lr"]
     assert len(same.data["families"]) == 4 and same.figures[0].png.startswith(b"\x89PNG")
 

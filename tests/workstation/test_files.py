@@ -21,7 +21,11 @@ def test_csv_as_people_save_it(tmp_path, text):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("a,b\n1,2", "needs a header"), ("questioned,known\n1,\n", "line 2"), ("questioned,known\n1,2,3\n", "more cells")],
+    [
+        ("a,b\n1,2", "needs a header"),
+        ("questioned,known\n1,\n", "line 2"),
+        ("questioned,known\n1,2,3\n", "more cells"),
+    ],
 )
 def test_a_bad_csv_names_the_cause(tmp_path, text, cause):
     (path := tmp_path / "pairs.csv").write_text(text)

@@ -5,7 +5,7 @@ followed by optical flow, and the marks move with it.
 """
 
 import math
-from collections import Counter, deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -112,7 +112,7 @@ def voted(readings: list[Reading]) -> Reading:
     """Each field gets the text with the most probability over the readings, and its place in the last."""
 
     def one(fields: tuple[Field, ...]) -> Field:
-        totals: dict[str, float] = Counter()
+        totals: dict[str, float] = defaultdict(float)
         for field in fields:
             for text, chance in ((field.text, field.confidence), *field.alternatives):
                 totals[text] += chance / len(fields)

@@ -1,6 +1,7 @@
 """Draws puzzles flat, in the styles that papers, books, toys and apps use."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,6 +13,7 @@ from inkcase_training import clutter
 from inkcase_training.puzzles.glyphs import Face, Faces
 
 Rng = np.random.Generator
+Shade = Any  # a grey level, as any kind of number
 MARGIN = 0.6  # cells of surround drawn with a board
 
 
@@ -53,7 +55,7 @@ class Board:
         rows, columns = (range(axis.min() - 1, axis.max() + 1) for axis in np.nonzero(~self.blocks))
         return [[clue_text(*self.clues[r, c]) if self.blocks[r, c] else "." for c in columns] for r in rows]
 
-    def fill(self, shade: float, *corners: tuple[float, float]) -> None:
+    def fill(self, shade: Shade, *corners: tuple[float, float]) -> None:
         """A polygon or, given two corners, a rectangle."""
         points = [self.at(*corner) for corner in corners]
         if len(points) == 2:
@@ -61,7 +63,7 @@ class Board:
         else:
             cv2.fillConvexPoly(self.image, np.array(points), (int(shade),), cv2.LINE_AA)
 
-    def line(self, start: tuple[float, float], end: tuple[float, float], shade: float, weight: float) -> None:
+    def line(self, start: tuple[float, float], end: tuple[float, float], shade: Shade, weight: float) -> None:
         """`weight` is in cells."""
         pen = max(round(weight * self.width), 1)
         cv2.line(
@@ -73,7 +75,7 @@ class Board:
             cv2.LINE_AA if pen > 1 or (start[0] != end[0] and start[1] != end[1]) else cv2.LINE_8,
         )
 
-    def rule(self, shade: float, weight: float, every: tuple[int, int] = (1, 1)) -> None:
+    def rule(self, shade: Shade, weight: float, every: tuple[int, int] = (1, 1)) -> None:
         for row in range(0, self.rows + 1, every[0]):
             self.line((row, 0), (row, self.columns), shade, weight)
         for column in range(0, self.columns + 1, every[1]):
@@ -85,7 +87,7 @@ class Board:
         row: float,
         column: float,
         size: float,
-        shade: float,
+        shade: Shade,
         widest: float = 0.85,
         lean: float = 0,
     ) -> None:
@@ -113,9 +115,9 @@ class Board:
         rng: Rng,
         face: Face,
         cell: tuple[int, int],
-        value: int,
+        value: Any,
         size: float,
-        shade: float,
+        shade: Shade,
         shift: float = 0,
     ) -> None:
         row, column = np.add(cell, 0.5) + rng.normal(0, 0.06 if face.handwritten else 0.008, 2) + (shift, 0)
@@ -125,11 +127,11 @@ class Board:
         self.numbers[cell], self.handwritten[cell] = value, face.handwritten
 
 
-def _between(paper: float, ink: float, strength: float) -> float:
+def _between(paper: Shade, ink: Shade, strength: float) -> float:
     return paper + strength * (ink - paper)
 
 
-def _pencil_marks(rng: Rng, board: Board, face: Face, cell: tuple[int, int], shade: float) -> None:
+def _pencil_marks(rng: Rng, board: Board, face: Face, cell: tuple[int, int], shade: Shade) -> None:
     size, lattice = rng.uniform(0.17, 0.28), rng.random() < 0.4
     digits = np.sort(rng.choice(9, rng.integers(1, 5), replace=False))
     top = rng.choice([0.2, 0.22, 0.25, 0.8, 0.5] if len(digits) > 2 else [0.2, 0.24, 0.8])
@@ -215,7 +217,7 @@ def _kakuro_layout(rng: Rng, board: Board) -> None:
 def kakuro(rng: Rng, faces: Faces, pitch: float, rows: int, columns: int) -> Board:
     paper, ink = int(rng.integers(200, 256)), rng.integers(0, 70)
     style = rng.choice(["dark", "grey", "white", "triangles", "circles"], p=[0.36, 0.24, 0.08, 0.14, 0.18])
-    block = {"grey": paper - rng.integers(18, 100), "white": paper}.get(
+    block: Shade = {"grey": paper - rng.integers(18, 100), "white": paper}.get(
         style, rng.choice([ink, rng.integers(30, 150)])
     )
     text = rng.integers(225, 256) if style == "dark" else ink
@@ -257,7 +259,7 @@ def kakuro(rng: Rng, faces: Faces, pitch: float, rows: int, columns: int) -> Boa
         for clue, place in zip(clues, places, strict=True):
             if clue:
                 board.stamp(font.number(rng, clue), r + place[0], c + place[1], size, text, 0.12 + size)
-    rule = block if merged else rng.choice([ink, ink, rng.integers(100, paper - 40)])
+    rule: Shade = block if merged else rng.choice([ink, ink, rng.integers(100, paper - 40)])
     for r, c in np.argwhere(drawn):
         shade = slash if board.blocks[r, c] and style == "dark" and all_slashed and rows % 2 else rule
         cv2.rectangle(
@@ -269,7 +271,7 @@ def kakuro(rng: Rng, faces: Faces, pitch: float, rows: int, columns: int) -> Boa
 
 
 def _tile(
-    board: Board, cell: tuple[int, int], shade: float, gap: float, rounding: float, shift: float = 0
+    board: Board, cell: tuple[int, int], shade: Shade, gap: float, rounding: float, shift: float = 0
 ) -> None:
     start, end = (np.add(cell, shift + inset) for inset in (gap + rounding, 1 - gap - rounding))
     board.fill(shade, tuple(start), tuple(end))
@@ -309,7 +311,7 @@ def sliding(rng: Rng, faces: Faces, pitch: float, side: int) -> Board:
         rng.choice([0, rng.uniform(0.01, 0.06)]),
     )
     board.fill(tray, (-gap, -gap), (side + gap, side + gap))
-    other = np.clip(tile + rng.choice([0, 0, 0, rng.integers(-70, 70)]), 0, 255)
+    other = np.clip(tile + rng.choice([0, 0, 0, int(rng.integers(-70, 70))]), 0, 255)
     for r, c in np.argwhere(tiles):
         shade = other if tiles[r, c] % 2 else tile
         _tile(board, (r, c), shade * 0.6 if bevel else shade, gap, rounding)
@@ -342,5 +344,5 @@ def any_board(rng: Rng, faces: Faces, kind: str) -> Board:
         side = int(rng.choice([3, 4, 5, 6, 8], p=[0.15, 0.5, 0.15, 0.15, 0.05]))
         return sliding(rng, faces, rng.uniform(400, 520) / side, side)
     rows = int(rng.integers(4, 18))
-    columns = int(np.clip(rows + rng.choice([0, rng.integers(-4, 5)]), 4, 18))
+    columns = int(np.clip(rows + rng.choice([0, int(rng.integers(-4, 5))]), 4, 18))
     return kakuro(rng, faces, max(rng.uniform(52, 64), 420 / max(rows, columns)), rows, columns)

@@ -131,7 +131,7 @@ class Studio:
         page = cv2.GaussianBlur(page, (3, 3), 0.4 / zoom)
         image = cv2.remap(
             page, source, None, cv2.INTER_LINEAR, self._surface(rng, size), cv2.BORDER_TRANSPARENT
-        )  # type: ignore[arg-type]
+        )
         placed = []
         for each, nodes in grids:
             uncurled = nodes - curl(nodes - curl(nodes - curl(nodes)))

@@ -33,7 +33,7 @@ def settled(fields: Sequence[Field], valid: Callable[[Sequence[Field]], bool]) -
         for index, field in enumerate(fields)
         for text, odds in plausible(field)
     )
-    queue = [(changes[0][0], (0,))] if changes else []
+    queue: list[tuple[float, tuple[int, ...]]] = [(changes[0][0], (0,))] if changes else []
     deadline = time.monotonic() + SECONDS
     for _ in range(MOST_TRIES):
         if not queue or queue[0][0] > -math.log(LEAST_LIKELY) or time.monotonic() > deadline:

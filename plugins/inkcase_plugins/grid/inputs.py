@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Gray = NDArray[np.uint8]
-Nodes = NDArray[np.float32]  # (rows + 1, columns + 1, 2): the corners of a grid's cells, x then y
+Nodes = NDArray[np.floating]  # (rows + 1, columns + 1, 2): the corners of a grid's cells, x then y
 
 LOCATOR_SIDE = 512
 STRIDE = 4  # of the locator's output
@@ -31,7 +31,7 @@ def evened(gray: Gray) -> Gray:
     return cv2.add(cv2.divide(detail, cv2.blur(np.abs(detail), (47, 47)) + 4, scale=30), 128, dtype=cv2.CV_8U)
 
 
-def quads(nodes: Nodes) -> NDArray[np.float32]:
+def quads(nodes: Nodes) -> Nodes:
     """Each cell's corners, clockwise from the top left, row by row: (cells, 4, 2)."""
     return np.stack([nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]], 2).reshape(-1, 4, 2)
 
@@ -47,7 +47,7 @@ def blend(part: tuple[float, float, float], steps: NDArray[np.floating]) -> NDAr
     return np.column_stack([(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v]).astype(np.float32)
 
 
-def cut(gray: Gray, corners: NDArray[np.float32], part: tuple[float, float, float], side: int = CELL) -> Gray:
+def cut(gray: Gray, corners: Nodes, part: tuple[float, float, float], side: int = CELL) -> Gray:
     """The same part of many cells, straightened: (cells, side, side)."""
     weights = blend(part, (np.arange(side) + 0.5) / side).T
     x, y = (np.ascontiguousarray(corners[..., axis], np.float32) @ weights for axis in (0, 1))

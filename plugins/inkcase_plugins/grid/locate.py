@@ -1,6 +1,7 @@
 """Finds the grids in a picture: a learned first look, then a closer one at each grid, straightened."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import cv2
 import numpy as np
@@ -59,7 +60,7 @@ class _Look:
         seen = np.zeros(nodes.shape[:2])
         seen[tuple((found.places - low).T[::-1])] = 1
         while min(cells.shape) >= 2:
-            edges = [
+            edges: list[tuple[Any, Any]] = [
                 (np.s_[0], np.s_[1:]),
                 (np.s_[-1], np.s_[:-1]),
                 (np.s_[:, 0], np.s_[:, 1:]),
@@ -84,7 +85,7 @@ class _Look:
                 yield nodes
 
 
-def outline(nodes: Nodes) -> NDArray[np.float32]:
+def outline(nodes: Nodes) -> Nodes:
     """The four corners, clockwise from the top left."""
     return nodes[[0, 0, -1, -1], [0, -1, -1, 0]]
 

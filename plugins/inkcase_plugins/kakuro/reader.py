@@ -32,7 +32,7 @@ def _cell(text: str) -> tuple[int, int, int] | None:
     return (False, sums[0], sums[1]) if max(sums) <= HIGHEST else None
 
 
-def _puzzle(fields: Sequence[Field], size: Sequence[int]) -> Puzzle:
+def puzzle_of(fields: Sequence[Field], size: Sequence[int]) -> Puzzle:
     parsed = [_cell(field.text) for field in fields]
     if None in parsed:
         field = fields[parsed.index(None)]
@@ -138,17 +138,17 @@ class KakuroReader(GridReader):
 
     def conclude(self, reading: Reading) -> Finding:
         fields, size = reading.fields, reading.layout["size"]
-        verdict, solution = solve(_puzzle(fields, size))
+        verdict, solution = solve(puzzle_of(fields, size))
 
         def solvable(candidate: Sequence[Field]) -> bool:
-            return any(f.text == "." for f in candidate) and solve(_puzzle(candidate, size), 0)[0] in (
+            return any(f.text == "." for f in candidate) and solve(puzzle_of(candidate, size), 0)[0] in (
                 "unique",
                 verdict == "none" and "several",
             )
 
         if verdict != "unique" and (other := doubt.settled(fields, solvable)) != fields:
-            fields, (verdict, solution) = other, solve(_puzzle(other, size))
-        puzzle = _puzzle(fields, size)
+            fields, (verdict, solution) = other, solve(puzzle_of(other, size))
+        puzzle = puzzle_of(fields, size)
         statement = (
             search.UNDECIDED
             if verdict == "undecided"

@@ -138,13 +138,14 @@ class Puzzle:
     def runs(self) -> tuple[Ints, Ints, Ints, Ints]:
         """Each run's length and sum (0 without a clue), the (row, column, direction) of the block before it,
         and each white cell's two runs. White cells are numbered row by row."""
-        lengths, sums, heads, homes = [], [], [], []
+        lengths: list[NDArray[np.intp]] = []
+        sums, heads, homes = [], [], []
         for direction, white in enumerate((self.white.T, self.white)):
             first = white & ~np.pad(white, ((0, 0), (1, 0)))[:, :-1]
             number = (np.cumsum(first) - 1).reshape(white.shape)
             line, along = np.nonzero(first)
             row, column = (line, along - 1) if direction else (along - 1, line)
-            homes.append((number if direction else number.T)[self.white] + sum(map(len, lengths)))
+            homes.append((number if direction else number.T)[self.white] + sum(len(each) for each in lengths))
             lengths.append(np.bincount(number[white]))
             sums.append(np.where(along > 0, self.sums[row, column, direction], 0))
             heads.append(np.column_stack([row, column, np.full(len(row), direction)]))

@@ -97,7 +97,7 @@ def packed(group: tuple[int, ...]) -> Table:
     """For the file: half of what a table adds to the Manhattan distance, two values to a byte."""
     table = build(4, group)
     extra = (np.maximum(table, distance := manhattan(4, group)) - distance) // 2
-    return extra[::2] | extra[1::2] << 4
+    return (extra[::2] | extra[1::2] << 4).astype(np.uint8)
 
 
 @cache

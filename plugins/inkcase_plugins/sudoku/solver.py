@@ -11,7 +11,7 @@ _INDEX = np.arange(81).reshape(9, 9)
 UNITS = np.vstack([_INDEX, _INDEX.T, _INDEX.reshape(3, 3, 3, 3).swapaxes(1, 2).reshape(9, 9)]).astype(
     np.uint8
 )
-_SHARED = np.array([np.isin(np.arange(81), UNITS[(cell == UNITS).any(1)]) for cell in range(81)]) & ~np.eye(
+_SHARED = np.array([np.isin(np.arange(81), UNITS[np.any(cell == UNITS, 1)]) for cell in range(81)]) & ~np.eye(
     81, dtype=bool
 )
 _PEERS = np.nonzero(_SHARED)[1].reshape(81, 20).astype(np.uint8)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from inkcase.sdk import Features
 from inkcase_plugins.ink import Points
 from inkcase_plugins.ink.strokes import at_most, piece_means
+from inkcase_plugins.writer.scoring import unit
 from inkcase_plugins.writer.tracing import SIZE
 
 GRID = 8
@@ -39,12 +40,11 @@ def fingerprint(path: Points, piece: NDArray[np.int32]) -> Features:
     blur = np.exp(-0.5 * ((np.arange(fine) - 2 * np.arange(GRID)[:, None] - 0.5) / 0.9) ** 2)
     shapes = (blur @ cells.reshape(-1, fine, fine) @ blur.T).reshape(len(centres), -1)
     shapes -= shapes.mean(1, keepdims=True)
-    shapes /= np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-9
     stored = np.round(path * SUBPIXELS)
     return {
         "path": stored.astype(np.min_scalar_type(int(stored.max()))),
         "places": np.hstack([centres, spreads]).astype(np.float32),
-        "shapes": shapes.astype(np.float32),
+        "shapes": unit(shapes.astype(np.float32)),
     }
 
 

@@ -60,7 +60,10 @@ def test_a_locked_pdf_opens_later_and_its_password_is_not_kept(case, pool, tmp_p
 @pytest.mark.parametrize(
     ("edit", "named"),
     [
-        ("UPDATE originals SET data = CAST(substr(data, 1, 99) || x'00' || substr(data, 101) AS BLOB) WHERE id = 2", "original same.png"),
+        (
+            "UPDATE originals SET data = CAST(substr(data, 1, 99) || x'00' || substr(data, 101) AS BLOB) WHERE id = 2",
+            "original same.png",
+        ),
         ("UPDATE findings SET statement = 'Guilty.' WHERE id = 1", "Finding for Q1 and writer A"),
         ("UPDATE records SET body = 'nonsense' WHERE id = 2", "Labelled q.png"),
         ("UPDATE features SET data = x'00' WHERE id = 1", "Measured"),
@@ -124,9 +127,13 @@ def test_a_region_stands_for_its_page_and_a_signature_is_declined(analysed, pool
 
 def test_a_case_open_twice_can_be_changed_during_a_run(analysed, pool):
     second = Case.open(analysed.store.path)
-    task = Task(lambda text, done, total: second.set_details(replace(second.details, client=f"{text} {done}")))
+    task = Task(
+        lambda text, done, total: second.set_details(replace(second.details, client=f"{text} {done}"))
+    )
     assert len(list(analysis.run(analysed, pool, "writer", task))) == 2
-    assert Case.open(analysed.store.path).details.client == "Comparing 2" and verify(second.store, Task()) == []
+    assert (
+        Case.open(analysed.store.path).details.client == "Comparing 2" and verify(second.store, Task()) == []
+    )
 
 
 def test_a_correction_is_concluded_again_and_both_values_are_kept(case, pool, tmp_path):

@@ -34,24 +34,38 @@ def test_from_a_new_case_to_its_report(inkcase, scans, tmp_path):
 
 def test_pairs_keep_their_order_and_one_bad_file_stops_nothing(inkcase, scans):
     listing = scans["q"].with_name("pairs.csv")
-    listing.write_text("questioned,known\nq.png,same.png\nq.png,lost.png\nq.png,q.png\nq.png,other.png|same.png\n")
+    listing.write_text(
+        "questioned,known\nq.png,same.png\nq.png,lost.png\nq.png,q.png\nq.png,other.png|same.png\n"
+    )
     found = objects(inkcase("compare", "--pairs", listing, "--json", status=1))
     assert [each["status"] for each in found] == ["ok", "error", "unsuitable", "ok"]
     assert "lost.png" in found[1]["message"] and found[2]["log10_lr"] is None
     assert found[3]["known"] == "other.png|same.png"
-    assert objects(inkcase("compare", scans["q"], scans["same"], "--json"))[0]["log10_lr"] == found[0]["log10_lr"]
+    assert (
+        objects(inkcase("compare", scans["q"], scans["same"], "--json"))[0]["log10_lr"]
+        == found[0]["log10_lr"]
+    )
 
 
 def test_inspect_gives_every_page(inkcase, tmp_path):
     Image.new("L", (30, 20)).save(tmp_path / "two.tif", save_all=True, append_images=[Image.new("L", (8, 9))])
     found = objects(inkcase("inspect", "two.tif", "--json", "--png", "out"))
-    assert [(p["page"], p["width"], p["height"], p["dpi"]) for p in found] == [(1, 30, 20, None), (2, 8, 9, None)]
+    assert [(p["page"], p["width"], p["height"], p["dpi"]) for p in found] == [
+        (1, 30, 20, None),
+        (2, 8, 9, None),
+    ]
     assert Image.open(tmp_path / "out" / "two-2.png").size == (8, 9)
 
 
 @pytest.mark.parametrize(
     "arguments",
-    [("compare", "one.png"), ("compare", "a", "b", "--word", "the"), ("read", "chess", "a.png"), ("case", "add", "a", "b", "--role", "known"), ("nonsense",)],
+    [
+        ("compare", "one.png"),
+        ("compare", "a", "b", "--word", "the"),
+        ("read", "chess", "a.png"),
+        ("case", "add", "a", "b", "--role", "known"),
+        ("nonsense",),
+    ],
 )
 def test_wrong_usage_exits_with_2(inkcase, arguments):
     assert "Usage" in inkcase(*arguments, status=2).stderr
@@ -76,7 +90,10 @@ def test_without_a_display_the_demo_says_where_it_wrote(inkcase, tmp_path, monke
     printed = inkcase("demo").stdout
     assert f"inkcase-demo{os.sep}demo.pdf" in printed and "no display" in printed
     summary = pdf_pages(tmp_path / "inkcase-demo" / "demo.pdf")[0]
-    assert all(words in summary for words in ("Q1 and writer A", "Sudoku has one solution", "Kakuro has one", "is solved in"))
+    assert all(
+        words in summary
+        for words in ("Q1 and writer A", "Sudoku has one solution", "Kakuro has one", "is solved in")
+    )
     assert "no display" in inkcase(status=1).stderr
 
 
@@ -87,14 +104,19 @@ def test_a_laboratory_validates_calibrates_and_names_its_calibration(inkcase, tm
         save(folder / name, samples.page(hand, sitting)[100:400, 100:1300])
 
     def list_files(rows):
-        (folder / "files.csv").write_text("\n".join(["file,writer,document", *(",".join(map(str, row)) for row in rows)]))
+        (folder / "files.csv").write_text(
+            "\n".join(["file,writer,document", *(",".join(map(str, row)) for row in rows)])
+        )
 
     list_files(rows[:20])
     assert "Too few writers: 10 " in inkcase("calibrate", folder, "--name", "ours", status=1).stderr
     list_files(rows)
     (found,) = objects(inkcase("validate", folder, "--json"))
     assert found["rows"][0]["same_pairs"] == 24 and found["rows"][0]["figures"]["eer"][0] < 0.3
-    assert all(plot in " ".join(pdf_pages(tmp_path / "validation.pdf")) for plot in ("Tippett", "DET", "Calibration plot"))
+    assert all(
+        plot in " ".join(pdf_pages(tmp_path / "validation.pdf"))
+        for plot in ("Tippett", "DET", "Calibration plot")
+    )
     inkcase("calibrate", folder, "--name", "ours")
     inkcase("case", "new", "a.inkcase", "--title", "T", "--examiner", "E")
     inkcase("case", "add", "a.inkcase", folder / "0-0.png", "--role", "questioned")

@@ -26,7 +26,11 @@ class Driver:
         dialog = self.dialog()
         for name, value in values.items():
             editor = dialog.editors[name]
-            next(getattr(editor, way) for way in ("setCurrentText", "setValue", "setText") if hasattr(editor, way))(value)
+            next(
+                getattr(editor, way)
+                for way in ("setCurrentText", "setValue", "setText")
+                if hasattr(editor, way)
+            )(value)
         dialog.accept()
         return dialog
 
@@ -37,7 +41,11 @@ class Driver:
     def drop(self, *paths, **values):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        self.space.dropEvent(QDropEvent(QPointF(600, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
+        self.space.dropEvent(
+            QDropEvent(
+                QPointF(600, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
+            )
+        )
         self.fill(**values)
         self.settle()
 

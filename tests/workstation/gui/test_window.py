@@ -40,7 +40,9 @@ def test_from_a_new_case_to_its_report(user, scans, tmp_path, monkeypatch):
     assert "support for the same writer" in user.words() and "What each family contributes" in user.words()
     assert (user.space.left.title.text(), user.space.right.title.text()) == ("Q1 · q.png", "K1 · same.png")
     findings.list.setCurrentRow(1)
-    assert "support for different writers" in user.words() and user.space.right.title.text() == "K2 · other.png"
+    assert (
+        "support for different writers" in user.words() and user.space.right.title.text() == "K2 · other.png"
+    )
     user.press("report")
     assert findings.current.statement in pdf_pages(tmp_path / "report.pdf")[0]
 
@@ -55,7 +57,9 @@ def test_bad_and_locked_files_are_explained(user, case, tmp_path):
     (tmp_path / "<b>.png").write_text("not a picture")
     user.drop(tmp_path / "<b>.png")
     message = user.dialog(QMessageBox)
-    assert message.text().startswith("Cannot open <b>.png") and message.textFormat() == Qt.TextFormat.PlainText
+    assert (
+        message.text().startswith("Cannot open <b>.png") and message.textFormat() == Qt.TextFormat.PlainText
+    )
     message.accept()
     (tmp_path / "locked.pdf").write_bytes(scanned_pdf(encrypt="secret"))
     user.drop(tmp_path / "locked.pdf")
@@ -95,7 +99,9 @@ def test_a_grid_is_outlined_by_hand_and_its_moves_stepped_through(user, case, tm
     user.window.open_case(case.store.path)
     user.drop(save(tmp_path / "s.png", puzzles.sliding()), role="other")
     user.press("outline")
-    for handle, corner in zip(list(user.space.left.view.handles), ((90, 90), (610, 90), (610, 610), (90, 610)), strict=True):
+    for handle, corner in zip(
+        list(user.space.left.view.handles), ((90, 90), (610, 90), (610, 610), (90, 610)), strict=True
+    ):
         user.drag((handle.x(), handle.y()), corner)
     user.fill(kind="Sliding puzzle", rows=4, columns=4)
     user.settle()
@@ -119,4 +125,6 @@ def test_a_missing_library_is_named_with_its_install_line(monkeypatch):
     monkeypatch.setattr("sys.platform", "linux")
     monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
     monkeypatch.setattr(launch, "_loads", lambda library: "icccm" not in library)
-    assert launch.obstacle().endswith("libxcb-icccm.so.4. On Debian or Ubuntu, install with:\n  sudo apt-get install libxcb-icccm4")
+    assert launch.obstacle().endswith(
+        "libxcb-icccm.so.4. On Debian or Ubuntu, install with:\n  sudo apt-get install libxcb-icccm4"
+    )

@@ -13,7 +13,15 @@ from inkcase.imaging.decode import Document, encode
 from inkcase.imaging.limits import NeedsPassword, Undecodable
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (6, 9), np.uint8).repeat(16, 0).repeat(16, 1)
-STORED = {2: "FLIP_LEFT_RIGHT", 3: "ROTATE_180", 4: "FLIP_TOP_BOTTOM", 5: "TRANSPOSE", 6: "ROTATE_90", 7: "TRANSVERSE", 8: "ROTATE_270"}
+STORED = {
+    2: "FLIP_LEFT_RIGHT",
+    3: "ROTATE_180",
+    4: "FLIP_TOP_BOTTOM",
+    5: "TRANSPOSE",
+    6: "ROTATE_90",
+    7: "TRANSVERSE",
+    8: "ROTATE_270",
+}
 
 
 def saved(image, kind, **options):
@@ -52,7 +60,11 @@ def test_placeholder_resolutions_are_not_believed():
     image, exif = Image.fromarray(PICTURE), Image.Exif()
     exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FocalLength] = 4.2
     assert first_page(saved(image, "PNG", dpi=(300, 300))).dpi == 300
-    for data in (saved(image, "JPEG", dpi=(72, 72)), saved(image, "TIFF"), saved(image, "JPEG", dpi=(300, 300), exif=exif)):
+    for data in (
+        saved(image, "JPEG", dpi=(72, 72)),
+        saved(image, "TIFF"),
+        saved(image, "JPEG", dpi=(300, 300), exif=exif),
+    ):
         assert first_page(data).dpi is None
 
 
@@ -63,7 +75,9 @@ def test_sixteen_bits_are_scaled(top):
 
 
 def test_transparency_lies_on_white():
-    assert first_page(encode(np.array([[(0, 0, 0, 0), (0, 0, 0, 255)]], np.uint8))).gray.tolist() == [[255, 0]]
+    assert first_page(encode(np.array([[(0, 0, 0, 0), (0, 0, 0, 255)]], np.uint8))).gray.tolist() == [
+        [255, 0]
+    ]
 
 
 def test_a_scanned_pdf_keeps_its_own_pixels():
@@ -82,7 +96,9 @@ def test_a_locked_pdf_asks_for_its_password():
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF", "JPEG2000", "PDF"])
 def test_a_file_cut_short_is_refused_in_one_line(kind):
     image = Image.fromarray(PICTURE)
-    data = saved(image, kind, **({"save_all": True, "append_images": [image] * 2} if kind in ("TIFF", "PDF") else {}))
+    data = saved(
+        image, kind, **({"save_all": True, "append_images": [image] * 2} if kind in ("TIFF", "PDF") else {})
+    )
     for share in (0, 0.05, 0.4, 0.7):
         with pytest.raises(Undecodable, match=r"^Cannot open [^\n]*scan[^\n]*$"):
             document = Document(data[: int(share * len(data))], "scan")
@@ -110,9 +126,13 @@ def test_the_real_formats_open_as_listed(data):
         document = Document(path.read_bytes(), path.name, passwords.get(path.name))
         page, (x, y) = document.page(1), (float(row[key] or 1) for key in ("dpi_x", "dpi_y"))
         assert len(document.numbers) == int(row["pages"]), path.name
-        assert page.dpi == pytest.approx(x, abs=0.5) if x >= 100 else page.dpi is None or path.suffix == ".pdf"
+        assert (
+            page.dpi == pytest.approx(x, abs=0.5) if x >= 100 else page.dpi is None or path.suffix == ".pdf"
+        )
         if row["width"] and path.name != "cdfn2c08.png":
-            assert (page.width, page.height) == (int(row["width"]), round(int(row["height"]) * x / y)), path.name
+            assert (page.width, page.height) == (int(row["width"]), round(int(row["height"]) * x / y)), (
+                path.name
+            )
     document = Document((data / "formats/tiff/shapes_multi_color.tif").read_bytes(), "colours.tif")
     with pytest.raises(Undecodable, match="page 4 of colours"):
         document.page(4)

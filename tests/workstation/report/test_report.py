@@ -17,7 +17,9 @@ from tests.workstation.imaging.test_decode import STORED
 
 
 def test_the_report_has_what_a_court_needs(case, pool, scans, tmp_path):
-    case.set_details(replace(case.details, client="a<b & c>d <i>Łukasz Иванов √ ≤ \U00013000", question="Who? " * 4000))
+    case.set_details(
+        replace(case.details, client="a<b & c>d <i>Łukasz Иванов √ ≤ \U00013000", question="Who? " * 4000)
+    )
     fill(case, pool, scans)
     list(analysis.run(case, pool, "writer", Task()))
     case.select(Selection(1, Region(50, 50, 2000, 700)))
@@ -45,15 +47,23 @@ def test_a_mark_lands_on_its_ink_whatever_the_exif_turn(case, pool, tmp_path, or
     pixels, exif = np.full((300, 500, 3), 255, np.uint8), Image.Exif()
     pixels[40:100, 320:440] = (255, 0, 255)
     exif[ExifTags.Base.Orientation] = orientation
-    Image.fromarray(pixels).transpose(Image.Transpose[STORED[orientation]]).save(tmp_path / "a.jpg", exif=exif)
+    Image.fromarray(pixels).transpose(Image.Transpose[STORED[orientation]]).save(
+        tmp_path / "a.jpg", exif=exif
+    )
     add(case, pool, tmp_path / "a.jpg")
     # No such plugin is installed: a finding is printed from the case alone.
     plan = Plan("gone", "1", "Gone", "", (Planner(case).whole_page(1),))
-    running.store_run(case, plan, {}, [Finding("Found", "Found.", marks=(Mark("patch", box(316, 36, 128, 68)),))])
+    running.store_run(
+        case, plan, {}, [Finding("Found", "Found.", marks=(Mark("patch", box(316, 36, 128, 68)),))]
+    )
     issue(case, pool, tmp_path / "r.pdf", Task())
-    drawn = np.vstack([page.render(rev_byteorder=True).to_numpy() for page in pypdfium2.PdfDocument(tmp_path / "r.pdf")])
+    drawn = np.vstack(
+        [page.render(rev_byteorder=True).to_numpy() for page in pypdfium2.PdfDocument(tmp_path / "r.pdf")]
+    )
     _, columns = np.nonzero((drawn[..., 0] > 200) & (drawn[..., 1] < 80))
-    assert len(columns) > 1000 and columns.max() < drawn.shape[1] / 2  # seen in the clean figure, hidden in the marked
+    assert (
+        len(columns) > 1000 and columns.max() < drawn.shape[1] / 2
+    )  # seen in the clean figure, hidden in the marked
 
 
 def test_a_changed_case_gets_no_report(case, pool, scans, tmp_path):

@@ -18,7 +18,9 @@ from tests.samples import add
         ("chatters", "ok", "Width 2100"),
     ],
 )
-def test_a_misbehaving_plugin_is_recorded_and_survived(faulty_plugins, case, pool, scans, name, status, words):
+def test_a_misbehaving_plugin_is_recorded_and_survived(
+    faulty_plugins, case, pool, scans, name, status, words
+):
     add(case, pool, scans["q"], "questioned")
     add(case, pool, scans["same"], "known", "A")
     (result,) = analysis.run(case, pool, name, Task())

@@ -7,7 +7,9 @@ from inkcase.sdk.plain import from_plain, to_plain
 
 def gaussian_trials(rng, writers=60, amount=10.0, distance=3.0):
     """Scores whose true natural-log LR is distance × (score − distance / 2)."""
-    pairs = np.array([(a, b) for a in range(writers) for b in range(a, writers) for _ in range(30 if a == b else 2)])
+    pairs = np.array(
+        [(a, b) for a in range(writers) for b in range(a, writers) for _ in range(30 if a == b else 2)]
+    )
     scores = rng.normal(distance * (pairs[:, 0] == pairs[:, 1]))
     return performance.Trials(scores, np.full(len(pairs), amount), pairs)
 
@@ -24,7 +26,9 @@ def test_cllr_and_bounds_agree_with_lir(seed):
     theirs, ours = LLRData(features=llrs, labels=same.astype(int)), performance.figures(llrs, same)
     assert ours["cllr"] == pytest.approx(metrics.cllr(theirs))
     assert ours["cllr_min"] == pytest.approx(metrics.cllr_min(theirs), abs=1e-6)
-    assert performance.empirical_bounds(llrs, same) == pytest.approx(elub(llrs, same.astype(int), 1), abs=1e-6)
+    assert performance.empirical_bounds(llrs, same) == pytest.approx(
+        elub(llrs, same.astype(int), 1), abs=1e-6
+    )
 
 
 def test_equal_error_rate_of_two_gaussians():

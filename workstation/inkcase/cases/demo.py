@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from inkcase.cases import analysis, intake, readings
-from inkcase.cases.case import Case
+from inkcase.cases.case import Case, StoredPage
 from inkcase.cases.records import Description, Details
 from inkcase.files import SUFFIX
 from inkcase.imaging.decode import encode
@@ -63,10 +63,12 @@ def build(folder: Path, pool: Pool, task: Task) -> Case:
         intake.add_picture(
             case, pool, name, encode(Hand(hand).write(text, sitting), dpi=(DPI, DPI)), about, task
         )
-    pages = []
+    pages: list[StoredPage] = []
     for name, sheet in PUZZLES.items():
         photo = encode(puzzles.photographed(sheet()), "JPEG", quality=90)
-        pages += intake.add_picture(case, pool, name, photo, Description("", "other", form="photo"), task).pages
+        pages += intake.add_picture(
+            case, pool, name, photo, Description("", "other", form="photo"), task
+        ).pages
     comparisons = analysis.run(case, pool, "writer", task)
     for result in (*comparisons, *readings.read(case, pool, AUTO, task, [page.id for page in pages])):
         if result.status == "error":

@@ -123,10 +123,10 @@ class Commands(QObject):
             title,
             about,
             writers,
-            lambda chosen: self._import(files, self._case.settled(chosen)),
+            lambda chosen: self.bring_in(files, self._case.settled(chosen)),
         ).open()
 
-    def _import(self, paths: list[Path], about: Description, password: str | None = None) -> None:
+    def bring_in(self, paths: list[Path], about: Description, password: str | None = None) -> None:
         def done(outcomes: list[intake.Outcome]) -> None:
             new = [outcome.item for outcome in outcomes if outcome.item and not outcome.duplicate]
             locked = [outcome for outcome in outcomes if isinstance(outcome.error, NeedsPassword)]
@@ -145,7 +145,7 @@ class Commands(QObject):
                 )
                 ask.setTextEchoMode(QLineEdit.EchoMode.Password)
                 ask.textValueSelected.connect(
-                    lambda word: self._import([o.path for o in locked], about, word)
+                    lambda word: self.bring_in([o.path for o in locked], about, word)
                 )
                 ask.open()
 

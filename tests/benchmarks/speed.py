@@ -1,0 +1,262 @@
+"""Times each feature beside a baseline in the same run. The machine should be otherwise idle."""
+
+import csv
+import json
+import resource
+import subprocess
+import sys
+import time
+from itertools import combinations, pairwise
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from inkcase_plugins.kakuro import reader as kakuro_reader
+from inkcase_plugins.kakuro import solver as kakuro
+from inkcase_plugins.sliding.optimal import shortest
+from inkcase_plugins.sudoku import solver as sudoku
+from inkcase_training.puzzles import photos
+from tests.benchmarks import peers
+from tests.benchmarks import writer_sets as sets
+from tests.benchmarks.common import INKCASE, compare, inkcase, main, row, timed
+
+UNTIL_PAINTED = """
+import os, sys
+from PyQt6.QtCore import QEvent, QObject
+from PyQt6.QtWidgets import QApplication, QMainWindow
+class Watch(QObject):
+    def eventFilter(self, target, event):
+        return event.type() == QEvent.Type.Paint and os._exit(0)
+run = QApplication.exec
+QApplication.exec = lambda self: self.installEventFilter(watch := Watch(self)) or run()
+"""
+
+
+def ms(seconds):
+    return f"{1000 * seconds:.3g} ms" if seconds < 1 else f"{seconds:.1f} s"
+
+
+def decoding(paths):
+    return timed(lambda: [Image.open(path).load() for path in paths], 3) / len(paths)
+
+
+def warm(command, paths):
+    """Seconds a file on one worker, without start-up."""
+    command(paths[:2])
+    return (timed(lambda: command(paths), 2) - timed(lambda: command(paths[:2]), 2)) / (len(paths) - 2)
+
+
+def start(given):
+    def until_painted(code):
+        return timed(lambda: subprocess.run([sys.executable, "-c", UNTIL_PAINTED + code], check=True), 7)
+
+    empty = until_painted("a = QApplication([]); w = QMainWindow(); w.resize(1340, 720); w.show(); a.exec()")
+    ours = until_painted("from inkcase.cli.main import main; main()")
+    row("first window", ms(ours), "an empty window", ms(empty), f"{ours / empty:.1f}×")
+    row("--help", ms(timed(lambda: subprocess.run([INKCASE, "--help"], check=True, capture_output=True), 5)))
+
+
+def writer(given):
+    def chain(paths, *arguments):
+        return compare(given.work, [(a, [b]) for a, b in pairwise(paths)], *arguments)
+
+    scans = [side.paths[0] for side in sets.csafe(given)]
+    for label, mode, zoom in (
+        ("grey, 300 dpi", "L", 1),
+        ("colour, 300 dpi", "RGB", 1),
+        ("grey, 600 dpi", "L", 2),
+    ):
+        paths = []
+        for scan in [path for path in scans if path.suffix == ".jpg" and "PHR" not in path.name][-16:]:
+            paths.append(path := given.work / f"{mode}{zoom}-{scan.stem}.png")
+            if not path.exists():
+                image = Image.open(scan).convert(mode)
+                image.resize((zoom * image.width, zoom * image.height)).save(path)
+        each, baseline = warm(lambda own: chain(own, "--jobs", 1), paths), decoding(paths)
+        row(f"a page, {label}", ms(each), "its PNG decoding", ms(baseline), f"{each / baseline:.1f}×")
+    paths = [path for path in scans if path.suffix == ".png"][:30]
+    each, baseline = warm(lambda own: chain(own, "--jobs", 1), paths), decoding(paths)
+    row("a page, 1-bit, 300 dpi", ms(each), "its PNG decoding", ms(baseline), f"{each / baseline:.1f}×")
+    row("two pages, from a cold start", ms(timed(lambda: inkcase("compare", *paths[:2]), 3)))
+    paths = (scans + [side.paths[0] for side in sets.iam_pages(given)])[:200]
+    features = timed(lambda: chain(paths), 2)
+    every = timed(lambda: compare(given.work, [(a, [b]) for a, b in combinations(paths, 2)]), 2)
+    row("all pairs of 200 pages", ms(every), "their features", ms(features), f"{every / features:.2f}×")
+    script = "import sys, resource; from inkcase.runner.jobs import *; from inkcase_plugins.writer import ANY_TEXT as A\n"
+    script += "sides = [list(describe(Task(), A, Source('', Path(p)))) for p in sys.argv[1:]]\n"
+    script += "list(compare(Task(), A, sides, [([0], [1])], {}, True))\n"
+    script += "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    peak = subprocess.run([sys.executable, "-c", script, scans[0], scans[1]], capture_output=True, check=True)
+    row("a worker's peak memory for two pages", f"{int(peak.stdout) // 1024} MB")
+
+
+def reading(given):
+    for name, kind in (("sudoku/mixed", "sudoku"), ("kakuro", "kakuro"), ("sliding", "sliding")):
+        for megapixels in (1, 12):
+            paths = []
+            for photo in photos.load(given.data, name):
+                paths.append(path := given.work / f"{megapixels}mp-{photo.path.stem}.jpg")
+                if not path.exists():
+                    image = Image.open(photo.path).convert("RGB")
+                    zoom = (1e6 * megapixels / image.width / image.height) ** 0.5
+                    image.resize((round(zoom * image.width), round(zoom * image.height))).save(
+                        path, quality=92
+                    )
+            each = warm(lambda own, kind=kind: inkcase("read", kind, *own, "--jobs", 1), 3 * paths)
+            baseline = decoding(paths)
+            row(
+                f"{kind}, {megapixels} MP",
+                ms(each),
+                "Pillow's decoding",
+                ms(baseline),
+                f"{each / baseline:.1f}×",
+            )
+    one, two = (
+        timed(lambda n=n: inkcase("read", "auto", given.data / "sudoku/wicht", "--jobs", n)) for n in (1, 2)
+    )
+    row("164 photos on two workers", ms(two), "on one", ms(one), f"{two / one:.2f}×")
+
+
+def solvers(given):
+    folder = given.data / "instances"
+    for name in ("17-clue", "top95", "forum-hardest"):
+        lines = (folder / f"sudoku-{name}.txt").read_text().replace(".", "0").split()[:95]
+        grids = [np.array(list(line), np.int16) for line in lines]
+        ours = timed(lambda grids=grids: [sudoku.solve(grid) for grid in grids], 3) / len(grids)
+        theirs = timed(
+            lambda grids=grids: [peers.cp_sat(81, sudoku.UNITS.tolist(), [0] * 27, g.tolist()) for g in grids]
+        ) / len(grids)
+        row(f"Sudoku, {name}", ms(ours), "CP-SAT", ms(theirs), f"{theirs / ours:.0f}× as fast")
+    readings = [
+        kakuro_reader.KakuroReader().parse(line)
+        for line in (folder / "kakuro.jsonl").read_text().splitlines()
+    ]
+    puzzles = [kakuro_reader.puzzle_of(each.fields, each.layout["size"]) for each in readings]
+    models = [
+        (
+            len(homes),
+            [np.flatnonzero((homes == run).any(1)).tolist() for run in range(len(sums))],
+            sums.tolist(),
+        )
+        for _, sums, _, homes in (puzzle.runs() for puzzle in puzzles)
+    ]
+    ours, counts = timed(lambda: [kakuro.solve(puzzle) for puzzle in puzzles], 3), []
+    theirs = timed(lambda: counts.extend(peers.cp_sat(*model) for model in models))
+    agreed = sum(
+        kakuro.solve(p)[0] == kakuro.VERDICTS[count] for p, count in zip(puzzles, counts, strict=True)
+    )
+    row(
+        "Kakuro",
+        ms(ours / len(puzzles)),
+        "CP-SAT",
+        ms(theirs / len(puzzles)),
+        f"{theirs / ours:.0f}× as fast",
+        f"{agreed} verdicts agree",
+    )
+    with (folder / "korf100.csv").open(newline="") as file:
+        korf = [
+            (list(map(int, case["tiles"].split())), int(case["optimal_moves"]))
+            for case in csv.DictReader(file)
+        ]
+    (given.work / "korf.txt").write_text("\n".join(json.dumps(tiles) for tiles, _ in korf))
+    row(
+        "Korf's 100, from a cold start",
+        ms(timed(lambda: inkcase("solve", "sliding", given.work / "korf.txt"), 2)),
+    )
+    nodes = [shortest(tiles, 4)[1] for tiles, _ in korf]
+    # The 20 easiest for the baseline, which are found among the 45 easiest for ours.
+    easiest = sorted((peers.linear_conflict_nodes(*korf[i]), nodes[i]) for i in np.argsort(nodes)[:45])[:20]
+    theirs, ours = np.sum(easiest, 0)
+    row("nodes, the 20 easiest", f"{ours:,}", "linear conflict", f"{theirs:,}", f"{theirs / ours:.0f}× fewer")
+
+
+def live(given):
+    """720p films of a swaying camera over real photos."""
+    from inkcase_resources.puzzles import photographed
+
+    path, frames, shown, right, seconds = given.work / "film.mp4", 240, 0, 0, 0.0
+    chosen = photos.load(given.data, "sudoku/mixed")[::3]
+    for photo in chosen:
+        (found, *_), gray = inkcase("read", "sudoku", photo.path)[0]["findings"], photo.gray()
+        x, y, width, height = cv2.boundingRect(np.array(found["corners"], np.int32))
+        sheet = gray[
+            max(y - height // 6, 0) : y + 7 * height // 6, max(x - width // 6, 0) : x + 7 * width // 6
+        ]
+        film = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 60, (1280, 720))
+        for frame in range(frames):
+            film.write(cv2.cvtColor(photographed(sheet, frame / 20, (1280, 720)), cv2.COLOR_GRAY2BGR))
+        film.release()
+        began = time.perf_counter()
+        (result,) = inkcase("live", path)
+        seconds += time.perf_counter() - began
+        shown += result["frames_with_overlay"]
+        right += [each["reading"] for each in result["findings"]] == [photo.grid]
+    total = frames * len(chosen)
+    row(
+        "live view",
+        f"{total / seconds:.0f} frames a second, start-up included",
+        f"overlay on {shown / total:.1%}",
+        f"{right} of {len(chosen)} solved once and rightly",
+    )
+
+
+def window(given):
+    """Through the window: each job's time, and the longest that the window went without answering."""
+    from PyQt6.QtCore import QEventLoop, QPointF
+    from PyQt6.QtWidgets import QApplication, QFileDialog
+
+    from inkcase.cases.case import Case
+    from inkcase.cases.records import Description, Details
+    from inkcase.gui.window import MainWindow
+
+    application, scans = QApplication([]), [side.paths[0] for side in sets.csafe(given)]
+    QFileDialog.getSaveFileName = lambda *_: (str(given.work / "window.pdf"), "")
+    (main_window := MainWindow()).show()
+
+    def job(label, begin):
+        space, began = main_window.workspace, time.perf_counter()
+        begin()
+        last, stall = began, 0.0
+        while space.lane.busy or space.left.lane.busy or space.right.lane.busy:
+            application.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
+            stall, last = max(stall, time.perf_counter() - last), time.perf_counter()
+            time.sleep(0.002)
+        row(label, ms(last - began), "longest stall", ms(stall))
+
+    for writers in (2, 20):
+        (path := given.work / "window.inkcase").unlink(missing_ok=True)
+        main_window.open_case(Case.create(path, Details("Timing", "Benchmark")).store.path)
+        space = main_window.workspace
+        while space.commands.chores.busy:
+            application.processEvents()
+        files = [
+            (scans[0], Description("", "questioned")),
+            *((scan, Description("", "known", scan.stem)) for scan in scans[30 : 30 + writers]),
+        ]
+        job(
+            f"import {len(files)} pages",
+            lambda s=space, files=files: [s.commands.bring_in([p], about) for p, about in files],
+        )
+        job(f"compare with {writers} writers", space.menus.named["writer"].trigger)
+        job("report", space.menus.named["report"].trigger)
+        job(
+            "import a Sudoku",
+            lambda s=space: s.commands.bring_in(
+                [photos.load(given.data, "sudoku/mixed")[5].path], Description("", "other")
+            ),
+        )
+        for label in ("read it, the first time", "read it again"):
+            job(label, space.menus.named["auto"].trigger)
+        job("correct a cell", lambda s=space: s.findings.editor.entered.emit("r1c1", "5"))
+    view = space.left.view
+    seconds = timed(
+        lambda: [(view.look(0.2 + n / 100, QPointF(400 + n, 400)), view.repaint()) for n in range(100)]
+    )
+    row("pan and zoom", f"{100 / seconds:.0f} frames a second")
+    main_window.close()
+    row("the window's peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+
+
+if __name__ == "__main__":
+    main(__doc__, {part.__name__: part for part in (start, writer, reading, solvers, live, window)})
