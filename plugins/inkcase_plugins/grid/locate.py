@@ -1,7 +1,6 @@
 """Finds the grids in a picture: a learned first look, then a closer one at each grid, straightened."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import cv2
 import numpy as np
@@ -18,6 +17,7 @@ CLOSE_PITCH = 24  # pixels to a cell in the closer look
 MOST_POINTS = 2_500
 MOST_GRIDS = 12
 MOST_SEEDS = 30
+SOLID = 0.5
 
 
 class _Look:
@@ -52,37 +52,55 @@ class _Look:
             self._inside, ((points + BORDER + 0.5) / STRIDE - 0.5).astype(np.float32), None, cv2.INTER_LINEAR
         )
 
-    def bounded(self, found: Lattice) -> Nodes | None:
-        """The lattice's nodes, without the rows and columns at its edges that are not in the grid."""
+    def _support(self, found: Lattice, others: NDArray[np.bool_]) -> tuple[Nodes, Floats]:
+        """The lattice's nodes, and for each cell how much it looks like a cell of this very grid."""
         low, high = found.places.min(0) - 1, found.places.max(0) + 1
         nodes = found.nodes(low, high)
-        cells = self.inside((nodes[:-1, :-1] + nodes[1:, 1:] + nodes[1:, :-1] + nodes[:-1, 1:]) / 4)
+        probes = inputs.blend((0, 0, 1), np.array([0.22, 0.5, 0.78])) @ inputs.quads(nodes)
+        inside = np.sort(self.inside(probes), 1)[:, 1].reshape(high[1] - low[1], -1)
         seen = np.zeros(nodes.shape[:2])
         seen[tuple((found.places - low).T[::-1])] = 1
-        while min(cells.shape) >= 2:
-            edges: list[tuple[Any, Any]] = [
-                (np.s_[0], np.s_[1:]),
-                (np.s_[-1], np.s_[:-1]),
-                (np.s_[:, 0], np.s_[:, 1:]),
-                (np.s_[:, -1], np.s_[:, :-1]),
-            ]
-            support = [0.65 * cells[edge].mean() + 0.35 * seen[edge].mean() for edge, _ in edges]
-            if min(support) > 0.5:
-                return nodes
-            rest = edges[int(np.argmin(support))][1]
-            nodes, cells, seen = nodes[rest], cells[rest], seen[rest]
-        return None
+        support = inside * (0.5 + (seen[:-1, :-1] + seen[1:, 1:] + seen[1:, :-1] + seen[:-1, 1:]) / 8)
+        # A clear lattice point in the midst of a cell belongs to some other grid.
+        strays = self.points[others & (self.strengths > 0.4)].view(complex)
+        corners = np.ascontiguousarray(nodes, float).view(complex)[..., 0]
+        middles, reach = (corners[:-1, :-1] + corners[1:, 1:]) / 2, np.abs(corners[:-1, :-1] - corners[1:, 1:]) * 0.4
+        crowded = (np.abs(middles[..., None] - strays.ravel()) < reach[..., None]).any(2)
+        return nodes, support * np.where(crowded, 0.4, 1)
 
     def grids(self) -> Iterator[Nodes]:
-        used, tries = np.zeros(len(self.points), bool), 0
+        unused, tries = np.ones(len(self.points), bool), 0
+        tried = ~unused
         for start, steps in lattice.seeds(self.points, self.strengths):
-            if used[start] or (tries := tries + 1) > MOST_SEEDS:
+            if tried[start] or (tries := tries + 1) > MOST_SEEDS:
                 continue
-            found, members = lattice.grow(self.points, start, steps)
-            fresh = np.mean(~used[members])
-            used[members] = True
-            if len(members) >= 9 and fresh > 0.3 and (nodes := self.bounded(found)) is not None:
+            free = np.flatnonzero(unused)
+            found, members = lattice.grow(self.points[free], int(np.searchsorted(free, start)), steps)
+            tried[members := free[members]] = True
+            others = np.ones_like(unused)
+            others[members] = False
+            for nodes in _solid_parts(*self._support(found, others)) if len(members) >= 9 else ():
+                edge = np.vstack([nodes[0], nodes[:, -1], nodes[-1, ::-1], nodes[::-1, 0]])
+                unused[[i for i in members if cv2.pointPolygonTest(edge, self.points[i].tolist(), True) > -2]] = False
                 yield nodes
+
+
+def _solid_parts(nodes: Nodes, support: Floats) -> Iterator[Nodes]:
+    """Cut out the weakest row or column until none is weak. That trims the edges, and parts neighbouring
+    grids whose lines happen to run on from one to the other."""
+    if min(support.shape) < 2:
+        return
+    rows, columns = support.mean(1), support.mean(0)
+    if min(rows.min(), columns.min()) > SOLID:
+        yield nodes
+    elif rows.min() < columns.min():
+        at = int(rows.argmin())
+        yield from _solid_parts(nodes[: at + 1], support[:at])
+        yield from _solid_parts(nodes[at + 1 :], support[at + 1 :])
+    else:
+        at = int(columns.argmin())
+        yield from _solid_parts(nodes[:, : at + 1], support[:, :at])
+        yield from _solid_parts(nodes[:, at + 1 :], support[:, at + 1 :])
 
 
 def outline(nodes: Nodes) -> Nodes:

@@ -19,6 +19,7 @@ PROBES = 32  # the longest pieces of the smaller sample are looked for in the ot
 LIKENESS = 0.93
 MISFIT = 0.62  # mean distance between the two paths, in pixels of the standard drawing
 STRETCH = 2.5 * SIZE  # how far to either side of a piece the paths are compared
+FEWEST_LETTERS = 1.4  # in the stretch that is compared; single strokes coincide by chance
 SUBPIXELS = 4
 
 
@@ -65,7 +66,8 @@ def misfit(first: Features, second: Features, piece: int, other: int) -> float:
     here, there = first["places"][piece], second["places"][other]
     scale = float(np.hypot(*there[2:]) / np.hypot(*here[2:]))
     moving, fixed = _near(first, here, 0), _near(second, there, 6 + STRETCH * max(scale - 1, 0))
-    if not (0.5 < scale < 2 and len(moving) > 20 and len(fixed)):
+    letters = first["amount"] * len(moving) / len(first["path"])
+    if not (0.5 < scale < 2 and letters >= FEWEST_LETTERS and len(fixed)):
         return np.inf
     source = moving[:: len(moving) // 100 + 1].view(np.complex64).ravel()
     targets = fixed.view(np.complex64).ravel()
