@@ -27,7 +27,8 @@ def _views(pages: list[NDArray[np.uint8]]) -> list[View]:
 
 
 def _loss(target: networks.Tensor, logits: networks.Tensor) -> networks.Tensor:
-    """Cross-entropy in which an all-zero target counts for nothing. The built-in one's gradient breaks on it."""
+    """Cross-entropy in which an all-zero target counts for nothing. The built-in one's gradient
+    breaks on it."""
     return -keras.ops.sum(target * keras.ops.log_softmax(logits), -1)
 
 

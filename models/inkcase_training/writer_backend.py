@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.extmath import randomized_svd
 
@@ -23,6 +24,7 @@ from inkcase_plugins.writer.scoring import Array, Space, joint_amount, pooled, u
 from inkcase_training.writer_samples import Measured
 
 FOLDS = 5
+Mask = NDArray[np.bool_]  # over samples
 Group = list[int]  # samples that are pooled into one side
 
 
@@ -30,6 +32,7 @@ Group = list[int]  # samples that are pooled into one side
 class Design:
     dimensions: int  # kept by PCA
     shrinkage: float  # added to the within-writer covariance, as a share of its mean variance
+    ceiling: float  # no direction keeps more between-writer variance than this
 
 
 @dataclass(frozen=True)
@@ -57,18 +60,34 @@ class Family:
         self._axes = randomized_svd(spread, design.dimensions, n_iter=3, random_state=0)[2].T
         self.reduced: Array = (vectors - self._mean) @ self._axes
 
-    def space(self, use: NDArray[np.bool_]) -> Space:
-        """Within-writer whitening of the reduced vectors, with the same writers as its cohort."""
-        rows, weights = self.reduced[use], self._weights[use]
+    def _centres(self, use: Mask) -> tuple[Array, NDArray[np.intp]]:
         writers = np.unique(self._writers[use], return_inverse=True)[1]
-        membership = (writers == np.arange(writers.max() + 1)[:, None]) * weights
-        centres = (membership @ rows / membership.sum(1, keepdims=True)).astype(np.float32)
-        variances, directions = np.linalg.eigh(np.cov((rows - centres[writers]).T, aweights=weights))
-        axes = (directions / np.sqrt(variances + self._design.shrinkage * variances.mean())).astype(
+        membership = (writers == np.arange(writers.max() + 1)[:, None]) * self._weights[use]
+        return (membership @ self.reduced[use] / membership.sum(1, keepdims=True)).astype(np.float32), writers
+
+    def space(self, use: Mask) -> Space:
+        """Within-writer whitening of the reduced vectors, with the same writers as its cohort.
+
+        The few directions in which writers differ most, such as slant, are then damped, or they would
+        drown the finer habits that tell similar writers apart.
+        """
+        centres, writers = self._centres(use)
+        within = np.cov((self.reduced[use] - centres[writers]).T, aweights=self._weights[use])
+        variances, directions = np.linalg.eigh(within)
+        axes = directions / np.sqrt(variances + self._design.shrinkage * variances.mean())
+        variances, directions = np.linalg.eigh(np.cov((centres @ axes).T))
+        axes = (axes @ directions / np.sqrt(1 + np.maximum(variances, 0) / self._design.ceiling)).astype(
             np.float32
         )
         mean = centres.mean(0)
         return Space(mean, axes, unit((centres - mean) @ axes))
+
+    def styles(self, count: int) -> NDArray[np.intp]:
+        """For each sample, which of `count` clusters of similar writers its writer is in."""
+        everyone = np.ones(len(self.reduced), bool)
+        return KMeans(count, n_init=10, random_state=0).fit_predict(unit(self._centres(everyone)[0]))[
+            self._writers
+        ]
 
     def shipped(self) -> Space:
         space = self.space(np.ones(len(self.reduced), bool))
@@ -87,24 +106,35 @@ def by_writer(samples: Sequence[Measured], *kinds: str) -> list[list[Group]]:
     return [list(documents.values()) for documents in found.values()]
 
 
+def by_folds(samples: Sequence[Measured]) -> list[Mask]:
+    """Sets of samples to hold out, such that any two calibration writers are together in one."""
+    writers = np.unique([s.writer for s in samples], return_inverse=True)[1]
+    folds = np.random.default_rng(0).integers(FOLDS, size=writers.max() + 1)[writers]
+    calibrating = np.array([s.part == "calibrate" for s in samples])
+    return [np.isin(folds, pair) & calibrating for pair in combinations(range(FOLDS), 2)]
+
+
+def by_style(family: Family, count: int) -> list[Mask]:
+    """Sets to hold out that are each a whole style of writing. Their pairs show what happens in a population
+    whose writers resemble one another and nobody in the cohort."""
+    styles = family.styles(count)
+    return [styles == style for style in range(count)]
+
+
 def cross_fitted(
     samples: Sequence[Measured],
     families: dict[str, Family],
     protocols: Sequence[Protocol],
+    held_out: Sequence[Mask],
     most: int = 60_000,
     others: Callable[[Group, Group], list[float]] = lambda first, second: [],
 ) -> list[Trials]:
-    """For each protocol, trials with a column of values for each family, then those that `others` adds."""
+    """For each protocol, the pairs within each held-out set, scored in spaces fitted without that set.
+
+    The trials have a column of values for each family, then those that `others` adds.
+    """
     writers = np.unique([s.writer for s in samples], return_inverse=True)[1]
-    folds = np.where(
-        [s.part == "calibrate" for s in samples],
-        np.random.default_rng(0).integers(FOLDS, size=writers.max() + 1)[writers],
-        -1,
-    )
-    spaces = {
-        held: [family.space(~np.isin(folds, held)) for family in families.values()]
-        for held in combinations(range(FOLDS), 2)
-    }
+    spaces = [[family.space(~held) for family in families.values()] for held in held_out]
     found = []
     for protocol in protocols:
         sides = protocol.questioned, protocol.known
@@ -114,16 +144,16 @@ def cross_fitted(
         wanted = same | (np.random.default_rng(0).random(same.shape) < most / same.size)
         for q, k in np.argwhere(same):
             wanted[q, k] = not documents[0][q] & documents[1][k]
-        values = np.zeros((*same.shape, len(families)), np.float32)
+        values = np.full((*same.shape, len(families)), np.nan, np.float32)
         for column, family in enumerate(families.values()):
             rows = [family.pool(side) for side in sides]
-            for held, own in spaces.items():
-                inside = [np.isin(folds[first], held) for first in firsts]
+            for held, own in zip(held_out, spaces, strict=True):
+                inside = [held[first] for first in firsts]
                 ours, theirs = (
                     own[column].place(own[column].embed(r[i])) for r, i in zip(rows, inside, strict=True)
                 )
                 values[..., column][np.ix_(*inside)] = ours.against(theirs)
-        q, k = np.nonzero(wanted)
+        q, k = np.nonzero(wanted & ~np.isnan(values[..., 0]))
         more = np.array([others(sides[0][a], sides[1][b]) for a, b in zip(q, k, strict=True)])
         amounts = [
             np.array([sum(samples[i].facts["amount"] for i in group) for group in side]) for side in sides
@@ -187,5 +217,6 @@ def save(
     for band, part in zip(fitted.bands, calibration.by_amount(scores, edges), strict=True):
         found = measure("", replace(part, values=fitted.llrs(part.values, part.amounts)[0]), 1).figures
         print(
-            f"amount {band.amount:.1f}: bounds {band.lower:.2f} to {band.upper:.2f}, EER {found['eer'][0]}, Cllr {found['cllr'][0]}"
+            f"amount {band.amount:.1f}: bounds {band.lower:.2f} to {band.upper:.2f}, "
+            f"EER {found['eer'][0]}, Cllr {found['cllr'][0]}"
         )

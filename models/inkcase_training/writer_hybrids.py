@@ -1,29 +1,37 @@
 """Which pairs each of the two comparers is fused and calibrated on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from inkcase.sdk.performance import Trials
-from inkcase_plugins.writer import keypoints
+from inkcase_plugins.writer import keypoints, word_features
 from inkcase_plugins.writer.scoring import Array
 from inkcase_training import writer_backend as backend
 from inkcase_training import writer_samples
 from inkcase_training.writer_backend import Design, Family, Group, Protocol
 from inkcase_training.writer_samples import Measured
 
-TEXT_DESIGNS = {"patch": Design(192, 0.05), "hinge": Design(160, 0.05), "vlad": Design(160, 0.05)}
+TEXT_DESIGNS = {"patch": Design(200, 0.05, 4), "hinge": Design(200, 0.05, 4), "vlad": Design(200, 0.05, 4)}
+STYLE_COUNTS = (4, 6, 8)
 TEXT_EDGES = (5, 8, 13, 22, 36, 70, 130)
 TEXT_POPULATION = (
-    "80 writers of the IAM Handwriting Database (University of Bern), who copied English text. The validation "
+    "80 writers of the IAM Handwriting Database (University of Bern), who copied English text. Each "
+    "was compared with writers of a similar style, which makes the ratio cautious. The validation "
     "figures are for other writers: IAM's test writers, and CSAFE's in the United States"
 )
-WORD_DESIGNS = {"cnn": Design(160, 1.0), "autoencoder": Design(100, 1.0), "gsc": Design(120, 1.0)}
-WORD_EDGES = (3.5, 4.3, 5.8, 8)
+WORD_DESIGNS = {
+    "cnn": Design(160, 1.0, np.inf),
+    "autoencoder": Design(100, 1.0, np.inf),
+    "gsc": Design(120, 1.0, np.inf),
+}
+WORD_EDGES = (1.7, 2.3, 2.9, 3.5, 4.3, 5.8, 8)
 WORD_POPULATION = (
-    "200 writers of the CEDAR letter collection (University at Buffalo), in the United States. The validation "
+    "200 writers of the CEDAR letter collection (University at Buffalo), in the United States. "
+    "The validation "
     "figures are for its 115 test writers"
 )
 
@@ -58,8 +66,13 @@ def text_protocols(samples: Sequence[Measured]) -> list[Protocol]:
 def fit_any_text(data: Path, cache: Path, out: Path) -> None:
     samples = writer_samples.any_text(data, cache)
     families = {name: Family(samples, name, design) for name, design in TEXT_DESIGNS.items()}
-    trials = backend.cross_fitted(samples, families, text_protocols(samples))
-    fuse_on = backend.joined(trials[:3])
+    protocols = text_protocols(samples)
+    fuse_on = backend.joined(
+        backend.cross_fitted(samples, families, protocols[:3], backend.by_folds(samples))
+    )
+    # A case's writers seldom come from IAM's population, so the ratio is calibrated for that harder task.
+    styles = [held for count in STYLE_COUNTS for held in backend.by_style(families["hinge"], count)]
+    trials = backend.cross_fitted(samples, families, protocols, styles, 200_000)
     backend.save(out / "any_text", families, list(families), trials, fuse_on, TEXT_POPULATION, TEXT_EDGES)
 
 
@@ -85,11 +98,12 @@ def word_trials(
             keypoints.pooled_similarity([samples[i].facts for i in first], [samples[i].facts for i in second])
         ]
 
-    return backend.cross_fitted(samples, families, protocols, 12_000, sift)
+    return backend.cross_fitted(samples, families, protocols, backend.by_folds(samples), 12_000, sift)
 
 
 def _is_and(samples: Sequence[Measured], others: Array) -> Array:
-    """A linear test on the GSC bits, set to pass 999 in 1,000 "and"s by writers it was not fitted on."""
+    """A linear score of the GSC bits. Of "and"s by writers it was not fitted on, 999 in 1,000 score above 0,
+    and three in four above 1."""
     ands, unseen = (
         np.array([s.vectors["gsc"] for s in samples if s.part == part]) for part in ("fit", "calibrate")
     )
@@ -97,14 +111,21 @@ def _is_and(samples: Sequence[Measured], others: Array) -> Array:
     slopes = LogisticRegression(C=0.01, max_iter=300).fit(np.vstack([ands, others]), truth).coef_[0]
     offset = -np.percentile(unseen @ slopes, 0.1)
     print(f"other words refused: {np.mean(others @ slopes + offset < 0):.2f}")
-    return np.append(offset, slopes).astype(np.float32)
+    return (np.append(offset, slopes) / (np.percentile(unseen @ slopes, 25) + offset)).astype(np.float32)
+
+
+def word_samples(data: Path, cache: Path) -> tuple[list[Measured], Array]:
+    """The words, each with the amount of writing that it counts for, and the test that decides this."""
+    samples = writer_samples.word_and(data, cache)
+    is_and = _is_and(samples, np.array([s.vectors["gsc"] for s in writer_samples.other_words(data, cache)]))
+    amounts = (word_features.worth(word_features.likeness(s.vectors["gsc"], is_and)) for s in samples)
+    return [replace(s, facts=s.facts | {"amount": a}) for s, a in zip(samples, amounts, strict=True)], is_and
 
 
 def fit_word_and(data: Path, cache: Path, out: Path) -> None:
-    samples = writer_samples.word_and(data, cache)
+    samples, is_and = word_samples(data, cache)
     families = {name: Family(samples, name, design) for name, design in WORD_DESIGNS.items()}
     trials = word_trials(samples, families, word_protocols(samples))
-    is_and = _is_and(samples, np.array([s.vectors["gsc"] for s in writer_samples.other_words(data, cache)]))
     names, fuse_on = [*families, "sift"], backend.joined(trials[:2])
     backend.save(
         out / "word_and", families, names, trials, fuse_on, WORD_POPULATION, WORD_EDGES, is_and=is_and

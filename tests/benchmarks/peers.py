@@ -7,7 +7,8 @@ from numba import njit
 
 
 def cp_sat(size, groups, sums, givens=()):
-    """How many ways (0, 1, or 2 for more) there are to fill cells so that each group differs and meets its sum."""
+    """How many ways (0, 1, or 2 for more) there are to fill cells so that each group differs and
+    meets its sum."""
     from ortools.sat.python import cp_model
 
     model = cp_model.CpModel()

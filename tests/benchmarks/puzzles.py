@@ -26,7 +26,8 @@ def _clues(grid):
 
 
 def _score(label, kind, truths):
-    """`truths` maps each file to its grid. Returns the counts of puzzles, right, silently wrong, and clean."""
+    """`truths` maps each file to its grid. Returns the counts of puzzles, right, silently wrong,
+    and clean."""
     firsts = [next(iter(page["findings"]), None) for page in inkcase("read", kind, *truths)]
     named = [
         page["findings"][0]["kind"] if page["findings"] else None for page in inkcase("read", "auto", *truths)

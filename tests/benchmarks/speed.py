@@ -83,7 +83,8 @@ def writer(given):
     features = timed(lambda: chain(paths), 2)
     every = timed(lambda: compare(given.work, [(a, [b]) for a, b in combinations(paths, 2)]), 2)
     row("all pairs of 200 pages", ms(every), "their features", ms(features), f"{every / features:.2f}×")
-    script = "import sys, resource; from inkcase.runner.jobs import *; from inkcase_plugins.writer import ANY_TEXT as A\n"
+    script = "import sys; from inkcase.runner.jobs import *\n"
+    script += "from inkcase_plugins.writer import ANY_TEXT as A\n"
     script += "sides = [list(describe(Task(), A, Source('', Path(p)))) for p in sys.argv[1:]]\n"
     script += "list(compare(Task(), A, sides, [([0], [1])], {}, True))\n"
     script += "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 import inkcase_models
 from inkcase.sdk.performance import figures, measure
 from inkcase.sdk.plain import to_plain
-from inkcase_training import augment, datasets, writer_hybrids, writer_samples
+from inkcase_training import augment, datasets, writer_hybrids
 from inkcase_training.writer_backend import Family
 from tests.benchmarks import writer_sets as sets
 from tests.benchmarks.common import compare, main, row
@@ -102,7 +102,7 @@ def word(given):
     record(given, "word_and", measured[:2])
 
     # Each choice of families is calibrated as the shipped hybrid is: on cross-fitted calibration writers.
-    samples = writer_samples.word_and(given.data, given.cache)
+    samples, _ = writer_hybrids.word_samples(given.data, given.cache)
     spaces = {name: Family(samples, name, design) for name, design in writer_hybrids.WORD_DESIGNS.items()}
     (fitting,) = writer_hybrids.word_trials(samples, spaces, writer_hybrids.word_protocols(samples)[:1])
     names, label = [*spaces, "sift"], "“and” against one"

@@ -89,7 +89,7 @@ def test_a_crop_of_the_known_page_is_the_same_ink(text, crop):
         (np.zeros((1, 1), np.uint8), "blank"),
         (samples.printed(), "printed"),
         (cv2.resize(page(FIRST, 0), None, fx=0.2, fy=0.2, interpolation=cv2.INTER_AREA), "coarse"),
-        (word(FIRST, 0, "l"), "too little|not running handwriting"),
+        (word(FIRST, 0, "c"), "too little|not running handwriting"),
     ],
 )
 def test_unsuitable_samples_say_why(text, picture, reason):
@@ -166,6 +166,6 @@ def test_the_word_comparer_declines_a_page_and_its_own_ink(words):
 
 def test_gsc_sees_a_hole_in_a_ring_and_an_opening_in_a_cup():
     ring = cv2.circle(np.zeros((80, 80), np.uint8), (40, 40), 30, 255, 5)
-    bits, cup = gsc(ring).reshape(4, 4, 32), gsc(ring[35:]).reshape(4, 4, 32)
+    bits, cup = gsc(ring).reshape(4, 4, 32), gsc(ring[42:]).reshape(4, 4, 32)
     assert bits[1:3, 1:3, 31].all() and not bits[..., 27:31].any()
     assert cup[..., 27].any() and not cup[..., 31].any()

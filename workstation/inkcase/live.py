@@ -63,7 +63,8 @@ def _moved(points: Any, matrix: Matrix) -> NDArray[np.float32]:
 
 
 class Tracker:
-    """Follows the plane inside an outline. Every frame is matched to the first, so the overlay cannot drift."""
+    """Follows the plane inside an outline. Every frame is matched to the first, so the overlay
+    cannot drift."""
 
     def __init__(self, gray: Pixels, outline: Any) -> None:
         self._zoom = min(TRACKED_WIDTH / max(gray.shape), 1)

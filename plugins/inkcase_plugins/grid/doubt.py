@@ -59,7 +59,8 @@ def finished(
     confirmed: Callable[[Field], bool],
     conflicts: Iterable[str] = (),
 ) -> Finding:
-    """The finding with what was adjusted, what is doubtful and what conflicts: in its data, marks and words."""
+    """The finding with what was adjusted, what is doubtful and what conflicts: in its data, marks
+    and words."""
     conflicting = set(conflicts)
     adjusted = [
         (first, last) for first, last in zip(reading.fields, final, strict=True) if first.text != last.text
@@ -78,7 +79,8 @@ def finished(
             marks += outlined(field, "doubt" if field.name in flagged else "bad")
     remarks = [f"Check these doubtful cells: {', '.join(doubtful)}."] * bool(doubtful)
     remarks += [
-        f"The rules chose {last.text or 'empty'} for {last.name}; the first reading was {first.text or 'empty'}."
+        f"The rules chose {last.text or 'empty'} for {last.name}; "
+        f"the first reading was {first.text or 'empty'}."
         for first, last in adjusted
     ]
     keys: dict[str, Any] = {

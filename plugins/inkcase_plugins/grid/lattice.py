@@ -55,7 +55,8 @@ def _homography(source: Floats, target: Floats) -> Floats:
 
 
 def seeds(points: Floats, strengths: Floats) -> list[tuple[int, Floats]]:
-    """Points at the middle of a good 3×3 patch of lattice, best first, each with its two steps (right, down)."""
+    """Points at the middle of a good 3×3 patch of lattice, best first, each with its two steps
+    (right, down)."""
     if len(points) < 9:
         return []
     z = points[:, 0] + 1j * points[:, 1]

@@ -64,7 +64,10 @@ class _Look:
         # A clear lattice point in the midst of a cell belongs to some other grid.
         strays = self.points[others & (self.strengths > 0.4)].view(complex)
         corners = np.ascontiguousarray(nodes, float).view(complex)[..., 0]
-        middles, reach = (corners[:-1, :-1] + corners[1:, 1:]) / 2, np.abs(corners[:-1, :-1] - corners[1:, 1:]) * 0.4
+        middles, reach = (
+            (corners[:-1, :-1] + corners[1:, 1:]) / 2,
+            np.abs(corners[:-1, :-1] - corners[1:, 1:]) * 0.4,
+        )
         crowded = (np.abs(middles[..., None] - strays.ravel()) < reach[..., None]).any(2)
         return nodes, support * np.where(crowded, 0.4, 1)
 
@@ -81,7 +84,9 @@ class _Look:
             others[members] = False
             for nodes in _solid_parts(*self._support(found, others)) if len(members) >= 9 else ():
                 edge = np.vstack([nodes[0], nodes[:, -1], nodes[-1, ::-1], nodes[::-1, 0]])
-                unused[[i for i in members if cv2.pointPolygonTest(edge, self.points[i].tolist(), True) > -2]] = False
+                unused[
+                    [i for i in members if cv2.pointPolygonTest(edge, self.points[i].tolist(), True) > -2]
+                ] = False
                 yield nodes
 
 

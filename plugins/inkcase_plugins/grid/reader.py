@@ -32,7 +32,8 @@ METHOD = Section(
     "Reading puzzles",
     (
         "One neural network marks the corners of cells, and a lattice is fitted to them. Another reads each "
-        "cell, with a confidence. A cell read with low confidence is marked as doubtful. A puzzle's rules may "
+        "cell, with a confidence. A cell read with low confidence is marked as doubtful. "
+        "A puzzle's rules may "
         "choose among the plausible readings of a doubtful cell, and every such choice is listed. They never "
         "overrule a clear reading, so a misprint or a writer's mistake is reported as it stands.",
         "The reading should be checked against the figure. Print is told from handwriting by shape alone.",

@@ -37,7 +37,8 @@ def puzzle_of(fields: Sequence[Field], size: Sequence[int]) -> Puzzle:
     if None in parsed:
         field = fields[parsed.index(None)]
         raise InkcaseError(
-            f"{field.name} must be . (white), # (block) or down\\across with sums up to {HIGHEST}, not “{field.text}”."
+            f"{field.name} must be . (white), # (block) or down\\across with sums up to "
+            f"{HIGHEST}, not “{field.text}”."
         )
     table = np.array(parsed, np.int32).reshape(*size, 3)
     if not table[..., 0].any():
@@ -69,7 +70,8 @@ class KakuroReader(GridReader):
             )
 
     def trimmed(self, grid: Grid) -> Grid:
-        """Without a margin that only looks like more blocks: one line of clues is kept above and to the left."""
+        """Without a margin that only looks like more blocks: one line of clues is kept above and to
+        the left."""
         rows, columns = np.nonzero(~_is_block(grid))
         top, left, bottom, right = (
             max(rows.min() - 1, 0),
@@ -126,7 +128,8 @@ class KakuroReader(GridReader):
             whole = False
         if not whole:
             raise InkcaseError(
-                'A Kakuro is a JSON object whose "grid" is equal rows of strings, such as {"grid": [["#", "4\\\\"], ["\\\\4", "."]]}.'
+                'A Kakuro is a JSON object whose "grid" is equal rows of strings, '
+                'such as {"grid": [["#", "4\\\\"], ["\\\\4", "."]]}.'
             )
         self.check_size(*size)
         fields = (

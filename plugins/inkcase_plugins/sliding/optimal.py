@@ -13,7 +13,8 @@ from inkcase_plugins.sliding import patterns
 Ints = NDArray[np.int64]
 SLICE = 2_000_000  # nodes
 LONGEST = 82  # no 4×4 position needs more than 80 moves
-BOUND, DEPTH, NODES = range(3)
+BOUND, DEPTH, TAKEN, NODES = range(4)
+SPENT = 1 << 20
 
 
 @cache
@@ -37,6 +38,15 @@ def _views(side: int) -> tuple[patterns.Table, Ints, Ints, Ints]:
 
 
 @njit(cache=True)
+def _is_repeat(gaps: Ints, depth: int, to: int) -> bool:
+    """Whether the move undoes the last, or is the sixth round a square. Six one way round equal six the
+    other way, so only one of the two is followed."""
+    if depth >= 5 and to == gaps[depth - 3] and gaps[depth] == gaps[depth - 4] > gaps[depth - 2]:
+        return bool(gaps[depth - 1] == gaps[depth - 5])
+    return bool(depth > 0 and to == gaps[depth - 1])
+
+
+@njit(cache=True)
 def _advance(
     board: Ints,
     around: Ints,
@@ -45,44 +55,52 @@ def _advance(
     terms: Ints,
     indices: Ints,
     sums: Ints,
+    ranks: Ints,
     gaps: Ints,
-    tried: Ints,
     state: Ints,
 ) -> bool:
-    """By depth: `sums` has each view's estimate, `gaps` the gap's place and `tried` the directions tried."""
-    bound, depth, nodes, views = state[BOUND], state[DEPTH], 0, len(indices)
-    while nodes < SLICE and sums[depth, 0]:
+    """By depth: `gaps` has the gap's place and, for each move from there, `sums` has each view's estimate
+    and `ranks` their total, or SPENT. The most promising move is followed first."""
+    bound, depth, taken, nodes, views = state[BOUND], state[DEPTH], state[TAKEN], 0, len(indices)
+    while nodes < SLICE:
         gap = gaps[depth]
-        if tried[depth] == 4:
-            if depth == 0:
-                bound, tried[0] = bound + 2, 0
-                continue
-            to, step = gaps[depth - 1], -1
-        else:
-            to, step = around[gap, tried[depth]], 1
-            tried[depth] += 1
-            if to < 0 or (depth and to == gaps[depth - 1]):
+        if taken >= 0 and sums[depth, taken, 0] == 0:
+            break
+        for move in range(4 if taken >= 0 else 0):  # only on first coming to a position
+            to, ranks[depth, move] = around[gap, move], SPENT
+            if to < 0 or _is_repeat(gaps, depth, to):
                 continue
             nodes += 1
-            tile = board[to]
+            tile, total = board[to], 0
             for view in range(views):
                 index = indices[view, groups[tile, view]]
                 moved = index + terms[tile, gap, view] - terms[tile, to, view]
-                sums[depth + 1, view] = sums[depth, view] - joined[index] + joined[moved]
-                if depth + 1 + sums[depth + 1, view] > bound:
-                    step = 0
+                estimate = sums[depth, taken, view] - joined[index] + joined[moved]
+                if depth + 1 + estimate > bound:
+                    total = SPENT
                     break
-            if not step:
-                continue
-            gaps[depth + 1], tried[depth + 1] = to, 0
+                sums[depth + 1, move, view] = estimate
+                total += estimate
+            ranks[depth, move] = total
+        taken = 0
+        for move in range(1, 4):
+            taken = move if ranks[depth, move] < ranks[depth, taken] else taken
+        if ranks[depth, taken] < SPENT:
+            to, ranks[depth, taken] = around[gap, taken], SPENT
+            depth += 1
+        elif depth:
+            to, taken = gaps[depth - 1], -1
+            depth -= 1
+        else:
+            bound, taken = bound + 2, 0
+            continue
         tile = board[to]
         for view in range(views):
             indices[view, groups[tile, view]] += terms[tile, gap, view] - terms[tile, to, view]
-        board[gap], board[to] = tile, 0
-        depth += step
-    state[BOUND], state[DEPTH] = bound, depth
+        board[gap], board[to], gaps[depth] = tile, 0, to
+    state[BOUND], state[DEPTH], state[TAKEN] = bound, depth, taken
     state[NODES] += nodes
-    return bool(sums[depth, 0] == 0)
+    return nodes < SLICE
 
 
 def shortest(tiles: Sequence[int], side: int, seconds: float = TIME_LIMIT) -> tuple[list[int] | None, int]:
@@ -91,15 +109,9 @@ def shortest(tiles: Sequence[int], side: int, seconds: float = TIME_LIMIT) -> tu
     board, indices = np.array(tiles, np.int64), starts.copy()
     for place, tile in enumerate(tiles):
         indices[np.arange(len(indices)), groups[tile]] += terms[tile, place]
-    sums = np.zeros((LONGEST, len(indices)), np.int64)
+    sums, ranks = np.zeros((LONGEST, 4, len(indices)), np.int64), np.zeros((LONGEST, 4), np.int64)
     sums[0] = joined[indices].sum(1)
-    gaps, tried, state = (
-        np.zeros(LONGEST, np.int64),
-        np.zeros(LONGEST, np.int64),
-        np.array([sums[0].max(), 0, 0]),
-    )
-    gaps[0], around = tiles.index(0), patterns.neighbours(side)
-    done = finishes(
-        lambda: _advance(board, around, joined, groups, terms, indices, sums, gaps, tried, state), seconds
-    )
+    gaps, state = np.full(LONGEST, tiles.index(0), np.int64), np.array([sums[0].max(), 0, 0, 0], np.int64)
+    arguments = board, patterns.neighbours(side), joined, groups, terms, indices, sums, ranks, gaps, state
+    done = finishes(lambda: _advance(*arguments), seconds)
     return gaps[1 : state[DEPTH] + 1].tolist() if done else None, int(state[NODES])

@@ -85,13 +85,18 @@ class SlidingReader(GridReader):
             ]
             missing = ", ".join(str(tile or "the gap") for tile in range(len(tiles)) if not counts[tile])
             headline = "Not a full set of tiles"
-            statement = f"As read, this is not a sliding puzzle's set of tiles. Missing: {missing}. Repeated or too large: {', '.join(wrong)}."
+            statement = (
+                f"As read, this is not a sliding puzzle's set of tiles. Missing: {missing}. "
+                f"Repeated or too large: {', '.join(wrong)}."
+            )
         elif sum(counted := parity(tiles)) % 2:
             rows = f", plus the rows below the gap ({counted[1]})," if side % 2 == 0 else ""
             headline = "Cannot be solved"
             statement = (
-                f"This position cannot be solved. The number of pairs of tiles out of order ({counted[0]}){rows} is odd. "
-                "No move changes that, and in the goal it is even. Exchanging any two tiles would make it solvable."
+                "This position cannot be solved. The number of pairs of tiles out of order "
+                f"({counted[0]}){rows} is odd. "
+                "No move changes that, and in the goal it is even. "
+                "Exchanging any two tiles would make it solvable."
             )
         else:
             moves, optimal = solve(tiles)

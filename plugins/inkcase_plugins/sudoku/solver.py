@@ -62,7 +62,8 @@ def _propagate(cells: Cells, queue: NDArray[np.uint8], waiting: int) -> bool:
 
 @njit(cache=True)
 def _best_cell(cells: Cells) -> int:
-    """Of those with fewest candidates, the one that shares them with the most open peers; -1 if all are set."""
+    """Of those with fewest candidates, the one that shares them with the most open peers; -1 if all
+    are set."""
     best, best_rank = -1, 1 << 20
     for cell in range(81):
         count = int(_BITS[cells[cell]])

@@ -15,7 +15,7 @@ STYLE_LETTERS = 12  # fewer cannot show a style
 MOST_MARKS = 10  # for, and against, on each sample
 MOST_FIGURES = 2  # of each side
 LEGEND = (
-    "Solid boxes with + are the words that, taken alone, most favour the known writer; dashed boxes with − "
+    "Solid boxes with + are the parts that, taken alone, most favour the known writer; dashed boxes with − "
     "most favour someone else."
 )
 
@@ -78,7 +78,8 @@ class AnyText(Hybrid):
             for mark in self._word_marks(sample.features, index, sides[1])
         ]
         remarks = [
-            f"About {sides[0].amount:.0f} letters of questioned and {sides[1].amount:.0f} of known writing were used."
+            f"About {sides[0].amount:.0f} letters of questioned and {sides[1].amount:.0f} of "
+            "known writing were used."
         ]
         for sample in sides[0].samples + sides[1].samples:
             if sample.features["set_aside"] > 0.05:

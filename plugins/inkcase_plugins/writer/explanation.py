@@ -77,7 +77,8 @@ def measures(questioned: Sequence[Described], known: Sequence[Described]) -> Tab
         missing = "scale unknown" if unit == " mm" else "too few words"
         value = digits.format(np.median(ours)) + unit if len(ours) else missing
         ends = dict.fromkeys(map(digits.format, (theirs.min(), theirs.max()))) if len(theirs) else None
-        rows.append((name, value, " to ".join(ends) + unit if ends else missing))
+        span = " to ".join(ends) + unit if ends else missing
+        rows.append((name, value.replace("-", "−"), span.replace("-", "−")))
     return Table("Measures, for comparison by eye", ("Measure", "Questioned", "Known range"), tuple(rows))
 
 

@@ -4,6 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import ClassVar
 
 import numpy as np
@@ -41,6 +42,19 @@ class Weighed:
     @property
     def score(self) -> float:
         return sum(self.families.values())
+
+
+def _refuse_same_ink(first: Side, second: Side, evidence: Evidence) -> None:
+    # Two long samples of about one length that are plainly unlike cannot be copies. Most pairs are such.
+    shorter, longer = sorted((first.amount, second.amount))
+    if len(first.samples + second.samples) == 2 and 100 < longer < 1.6 * shorter and evidence.uncapped < -1:
+        return
+    for one, other in product(first.samples, second.samples):
+        if same_ink(one.features, other.features):
+            raise Unsuitable(
+                f"{one.name} and {other.name} show the same ink: "
+                "one is a copy, a crop or another scan of the other"
+            )
 
 
 class Hybrid(ABC):
@@ -142,14 +156,9 @@ class Hybrid(ABC):
         self, questioned: Sequence[Described], known: Sequence[Described], settings: Settings, explain: bool
     ) -> Finding:
         first, second = self.side(questioned, "questioned"), self.side(known, "known")
-        for one in first.samples:
-            for other in second.samples:
-                if same_ink(one.features, other.features):
-                    raise Unsuitable(
-                        f"{one.name} and {other.name} show the same ink: one is a copy, a crop or another scan of the other"
-                    )
         calibration = self._calibration(settings)
         weighed = self.weigh(first, second, calibration)
+        _refuse_same_ink(first, second, weighed.evidence)
         llr = weighed.evidence.log10_lr
         remarks = explanation.unused(questioned, first.samples) + explanation.unused(known, second.samples)
         if {first.style, second.style} == {"joined", "unjoined"}:

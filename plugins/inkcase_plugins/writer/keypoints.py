@@ -30,7 +30,8 @@ def places(features: Features) -> NDArray[np.uint8]:
 
 
 def _nearest(first: Features, second: Features) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """For each keypoint of the first word, the L1 difference to its nearest in the second, and which that is."""
+    """For each keypoint of the first word, the L1 difference to its nearest in the second, and
+    which that is."""
     difference, index = cv2.batchDistance(
         first["keypoints"], second["keypoints"], cv2.CV_32S, None, None, cv2.NORM_L1, 1
     )

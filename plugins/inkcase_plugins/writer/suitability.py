@@ -37,14 +37,14 @@ def handwriting(sample: Sample) -> tuple[Trace, float]:
     share = float(found.handwritten.mean())
     letters = share * writing.amount
     # Amid much else, a few letters' worth of "handwriting" is more likely a mistake of the screening.
-    if letters < FEWEST_LETTERS or (share < 0.5 and letters < 25) or share < 0.08:
+    if (share < 0.5 and letters < 25) or share < 0.08:
         if found.printed > 0.5:
             raise Unsuitable(
                 "it is printed, not handwritten. If there is handwriting, draw a region round it"
             )
-        if share < 0.5:
-            raise Unsuitable("its marks are a picture, a drawing or a signature, not running handwriting")
-        raise Unsuitable("there is too little writing")
+        raise Unsuitable("its marks are a picture, a drawing or a signature, not running handwriting")
     writing = writing.only(found.handwritten).levelled(found.quarter_turns)
+    if writing.amount < FEWEST_LETTERS:
+        raise Unsuitable("there is too little writing")
     check_size(writing)
     return writing, 1 - share

@@ -51,9 +51,10 @@ class WordAnd(Hybrid):
 
     def extract(self, sample: Sample) -> tuple[Features, dict[str, Array]]:
         facts, vectors = word_features.extract(sample)
-        if vectors["gsc"][0] @ self.arrays["is_and"][1:] + self.arrays["is_and"][0] < 0:
-            raise Unsuitable("it does not look like a lower-case “and”, upright and alone")
-        return facts, vectors
+        likeness = word_features.likeness(vectors["gsc"][0], self.arrays["is_and"])
+        if likeness < 0:
+            raise Unsuitable("it does not look like the word “and”, upright and alone")
+        return facts | {"amount": word_features.worth(likeness)}, vectors
 
     def scores(self, first: Side, second: Side) -> dict[str, float]:
         sift = keypoints.pooled_similarity(*([s.features for s in side.samples] for side in (first, second)))

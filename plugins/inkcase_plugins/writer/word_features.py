@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from inkcase.sdk import Features, Sample, Unsuitable
 from inkcase_models import run_network
@@ -20,6 +21,16 @@ LETTERS = 3.0
 NOT_ONE_WORD = "it is not a single word. Mark each “and” as a region of its own"
 NETWORKS = {"cnn": "writer/word_cnn.onnx", "autoencoder": "writer/word_autoencoder.onnx"}
 MODELS = [screening.NETWORK, *NETWORKS.values()]
+
+
+def likeness(bits: Array, is_and: Array) -> float:
+    """Below 0 the GSC bits are not those of an "and"; from 1 they are those of an ordinary one."""
+    return float(bits @ is_and[1:] + is_and[0])
+
+
+def worth(likeness: float) -> NDArray[np.float64]:
+    """The amount of writing that an instance counts for. An odd or badly cut one says less, either way."""
+    return np.array(LETTERS * np.clip(likeness, 0.25, 1))
 
 
 def extract(sample: Sample) -> tuple[Features, dict[str, Array]]:

@@ -61,7 +61,10 @@ def test_a_locked_pdf_opens_later_and_its_password_is_not_kept(case, pool, tmp_p
     ("edit", "named"),
     [
         (
-            "UPDATE originals SET data = CAST(substr(data, 1, 99) || x'00' || substr(data, 101) AS BLOB) WHERE id = 2",
+            (
+                "UPDATE originals SET data = CAST(substr(data, 1, 99) || x'00' || substr(data, "
+                "101) AS BLOB) WHERE id = 2"
+            ),
             "original same.png",
         ),
         ("UPDATE findings SET statement = 'Guilty.' WHERE id = 1", "Finding for Q1 and writer A"),

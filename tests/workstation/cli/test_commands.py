@@ -23,7 +23,7 @@ def test_from_a_new_case_to_its_report(inkcase, scans, tmp_path):
     same, other = objects(inkcase("case", "run", "a.inkcase", "writer", "--json"))
     assert same["log10_lr"] > 1 > 0 > other["log10_lr"]
     (shown,) = objects(inkcase("case", "show", "a.inkcase", "--json"))
-    assert [(i["name"], i["role"], i["pages"]) for i in shown["items"]][0] == ("q.png", "questioned", 1)
+    assert [shown["items"][0][key] for key in ("name", "role", "pages")] == ["q.png", "questioned", 1]
     assert len(shown["runs"]) == 2 and "A [red]note" in inkcase("case", "show", "a.inkcase").stdout
     assert "not an identification" in inkcase("case", "rank", "a.inkcase", "--csv", "rank.csv").stdout
     assert ",1,'=A,ok," in (tmp_path / "rank.csv").read_text("utf-8")

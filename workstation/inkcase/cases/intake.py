@@ -31,7 +31,10 @@ class Outcome:
         about = case.about(self.item.id)
         if self.duplicate:
             state = "withdrawn" if about.withdrawn else about.role
-            return f"{self.path.name} was not added: it is a duplicate of {about.label} ({self.item.name}, {state})."
+            return (
+                f"{self.path.name} was not added: it is a duplicate of {about.label} "
+                f"({self.item.name}, {state})."
+            )
         return f"Added {self.item.name} as {about.label}."
 
 

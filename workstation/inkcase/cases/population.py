@@ -143,7 +143,8 @@ def calibrate(
         raise InkcaseError(f"No calibration was made. {found.errors[0]}")
     writers = len(np.unique(found.scores.writers))
     population = (
-        f"the laboratory's own collection “{found.folder.resolve().name}”, {found.files} samples by {writers} "
+        f"the laboratory's own collection “{found.folder.resolve().name}”, "
+        f"{found.files} samples by {writers} "
         "writers. Its validation figures are cross-validated over those writers"
     )
     fitted = calibration.fit(name, population, found.scores, AMOUNT_EDGES)

@@ -11,7 +11,9 @@ from inkcase.cli import case_commands, file_commands, population_commands, reade
 from inkcase.cli.output import complain, working
 
 app = typer.Typer(
-    help="A workstation for forensic document examiners. “inkcase” alone, or “inkcase CASE”, opens the window.",
+    help=(
+        "A workstation for forensic document examiners. “inkcase” alone, or “inkcase CASE”, opens the window."
+    ),
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,

@@ -48,7 +48,10 @@ def inspect(
                     write_output(saved := names.for_page(path, page.number), page.pictures[0][1])
                     keys["png"] = str(saved)
                 scale = f"{page.dpi:g} dpi" if page.dpi else "scale unknown"
-                words = f"{path}, page {page.number}: {page.width} × {page.height}, {scale}, SHA-256 {page.sha256}"
+                words = (
+                    f"{path}, page {page.number}: {page.width} × {page.height}, {scale}, "
+                    f"SHA-256 {page.sha256}"
+                )
                 out.answer(keys, "\n  ".join((words, *page.notes)))
 
 

@@ -39,7 +39,10 @@ from inkcase.runner.discovery import AUTO, installed
 from inkcase.runner.pool import Pool
 from inkcase.sdk import InkcaseError, Settings, Task, verbal
 
-SCANS = "Scans and photos (*.png *.jpg *.jpeg *.tif *.tiff *.heic *.heif *.webp *.bmp *.gif *.jp2 *.pdf);;All files (*)"
+SCANS = (
+    "Scans and photos (*.png *.jpg *.jpeg *.tif *.tiff *.heic *.heif *.webp *.bmp *.gif *.jp2 "
+    "*.pdf);;All files (*)"
+)
 
 
 class Commands(QObject):

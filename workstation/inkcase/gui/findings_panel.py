@@ -165,7 +165,10 @@ class FindingsPanel(QWidget):
             widgets = self._details(result, finding)
             self.chosen.emit(result)
         else:
-            first = "Import a questioned item and at least one known writer's, then press Compare. For a puzzle, press Read."
+            first = (
+                "Import a questioned item and at least one known writer's, then press Compare. "
+                "For a puzzle, press Read."
+            )
             widgets = [label("Choose a finding to see it beside its pages." if self._rows else first)]
         if old := self._parts.replaceWidget(1, scrolling(widgets)):
             old.deleteLater()

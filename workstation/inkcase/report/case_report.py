@@ -51,7 +51,8 @@ class _Writer:
         self.log = history.log(case)
         self.time, details = now(), case.details
         stamp = hashlib.sha256(self.log[-1].hash.encode()).hexdigest()[:8]
-        self.identifier = f"{' '.join((details.number or details.title).split())[:40]}-R{history.report_count(case) + 1}-{stamp}"
+        name = " ".join((details.number or details.title).split())[:40]
+        self.identifier = f"{name}-R{history.report_count(case) + 1}-{stamp}"
         self.out = Layout("Document examination report", f"Report {self.identifier}", details.examiner)
         self.results = sorted(self.planner.current(), key=lambda r: (r.run.plan.questioned[0].item_id, r.id))
         self._pictures: dict[Input, Picture] = {}
@@ -100,13 +101,13 @@ class _Writer:
                 f"{item.name}; {pages}; {', '.join(scales)}; form: {about.form}",
                 about.description,
                 *dict.fromkeys(page.notes for page in item.pages),
-                f"SHA-256 {item.sha256}",
+                f"Added {shown(item.added)}, with SHA-256\n{item.sha256}",
             )
             role = (
                 about.role + (f": {about.writer}" if about.writer else "") + " (withdrawn)" * about.withdrawn
             )
-            rows.append((about.label, role, "\n".join(filter(None, lines)), shown(item.added)))
-        self.out.table(Table("", ("Label", "Role", "File", "Added"), tuple(rows)))
+            rows.append((about.label, role, "\n".join(filter(None, lines))))
+        self.out.table(Table("", ("Label", "Role", "File"), tuple(rows)))
         self.out.heading("Propositions")
         self.out.say(f"1. {self.case.details.first_proposition}\n2. {self.case.details.second_proposition}")
 
@@ -156,8 +157,7 @@ class _Writer:
         self._pages(result, finding)
         for table in filter(None, (self.case.corrections(result), *finding.tables)):
             self.out.table(table)
-        for figure in finding.figures:
-            self.out.image(figure)
+        self.out.images(finding.figures)
         return finding
 
     def findings(self) -> list[Section]:
@@ -201,7 +201,8 @@ class _Writer:
     def end(self) -> None:
         self.out.heading("Log")
         self.out.say(
-            f"The case file was verified against its log when this report was made. The hash of entry {self.log[-1].id}, the last, is:"
+            "The case file was verified against its log when this report was made. "
+            f"The hash of entry {self.log[-1].id}, the last, is:"
         )
         self.out.say(self.log[-1].hash, text.CAPTION)
         rows = tuple(

@@ -1,6 +1,7 @@
 """Puts headings, text, tables and numbered figures on numbered pages."""
 
 import io
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -47,7 +48,8 @@ class Layout:
     def __init__(self, title: str, identifier: str, author: str = "") -> None:
         self._title, self._identifier, self._author = title, identifier, author
         self._story: list[Any] = [text.paragraph(title, text.TITLE)]
-        self._figures = 0
+        self._figures = itertools.count(1)
+        self._printed: set[Figure] = set()
         self.width = A4[0] - 2 * MARGIN - 12
 
     def heading(self, title: str, level: int = 0, room: float = 110) -> None:
@@ -83,24 +85,36 @@ class Layout:
         options = {"repeatRows": int(bool(table.header)), "splitInRow": int(tall), "spaceAfter": 8}
         self._story.append(platypus.LongTable(cells, _widths(rows, self.width), style=style, **options))
 
-    def figure(self, parts: Sequence[Any], caption: str) -> None:
-        """Parts side by side, over one numbered caption."""
-        self._figures += 1
-        style = [("VALIGN", (0, 0), (-1, -1), "TOP"), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
-        row = platypus.Table(
-            [list(parts)], self.width / len(parts), style=[*style, ("FONTNAME", (0, 0), (-1, -1), text.FONT)]
-        )
-        self._story.append(
-            platypus.KeepTogether([row, text.paragraph(f"Figure {self._figures}. {caption}", text.CAPTION)])
-        )
+    def figure(self, parts: Sequence[Any], *captions: str) -> None:
+        """Parts side by side, over one numbered caption or a numbered caption each."""
+        numbered = [
+            text.paragraph(f"Figure {next(self._figures)}. {words}", text.CAPTION) for words in captions
+        ]
+        style: list[tuple[Any, ...]] = [
+            ("FONTNAME", (0, 0), (-1, -1), text.FONT),
+            ("VALIGN", (0, 0), (-1, -1), "TOP"),
+            ("LEFTPADDING", (0, 0), (-1, -1), 0),
+            *([("SPAN", (0, 1), (-1, 1))] if len(captions) < len(parts) else []),
+        ]
+        rows = [list(parts), numbered + [""] * (len(parts) - len(captions))]
+        table = platypus.Table(rows, self.width / len(parts), style=style, spaceAfter=8)
+        self._story.append(platypus.KeepTogether(table))
 
     def plot(self, plot: Plot) -> None:
         self.figure([PlotFigure(plot, 0.8 * self.width)], plot.caption)
 
-    def image(self, figure: Figure) -> None:
-        width, height = ImageReader(io.BytesIO(figure.png)).getSize()
-        zoom = min(0.9 * self.width / width, 150 / height, 0.6)
-        self.figure([platypus.Image(io.BytesIO(figure.png), zoom * width, zoom * height)], figure.caption)
+    def images(self, figures: Sequence[Figure]) -> None:
+        """Two to a row. One that has been printed already is not printed again."""
+
+        def image(figure: Figure) -> Any:
+            width, height = ImageReader(io.BytesIO(figure.png)).getSize()
+            zoom = min((self.width / 2 - 10) / width, 170 / height, 0.6)
+            return platypus.Image(io.BytesIO(figure.png), zoom * width, zoom * height)
+
+        new = [figure for figure in figures if figure not in self._printed]
+        self._printed.update(new)
+        for row in (new[start : start + 2] for start in range(0, len(new), 2)):
+            self.figure(list(map(image, row)), *(figure.caption for figure in row))
 
     def section(self, section: Section, level: int = 1) -> None:
         self.heading(section.title, level)

@@ -14,9 +14,11 @@ from inkcase.sdk.performance import Floats, Performance, Trials, best_llrs, erro
 
 READING = (
     "Every pair is from two different documents. Cllr is the cost of the LRs as reported: 0 is perfect and 1 "
-    "is no better than saying nothing. Cllr-min is the cost after the best possible recalibration, so the gap "
+    "is no better than saying nothing. Cllr-min is the cost after the best possible "
+    "recalibration, so the gap "
     "between the two is what a calibration to this population could gain.",
-    "Evidence is misleading when a same-writer pair gets an LR of 1 or less, or a different-writer pair an LR "
+    "Evidence is misleading when a same-writer pair gets an LR of 1 or less, "
+    "or a different-writer pair an LR "
     "above 1. The equal error rate is where the two rates meet as the threshold moves. The amount of writing "
     "is in letters: the harmonic mean of the two sides.",
 )

@@ -89,19 +89,34 @@ def _density(llrs: Floats, weights: Floats) -> tuple[float, ...]:
     return tuple(np.round(bumps @ weights, 4).tolist())
 
 
-def _fit_band(trials: Trials) -> Band:
-    from sklearn.linear_model import LogisticRegression
+def _fit_line(trials: Trials, weights: Floats) -> tuple[float, float]:
+    """The slope and offset with the least Cllr.
 
-    same, weights = trials.same, trials.writer_weights()
-    # Each pair counts a little for the wrong side too, as if one misleading writer had been missed.
-    # That keeps the slope finite, and modest, when a small population happens to separate perfectly.
-    doubt = np.where(same, 0.25 / np.sum(same), 0.25 / np.sum(~same))
-    fitted = LogisticRegression(C=1e6, tol=1e-8, max_iter=500).fit(
-        np.tile(trials.values, 2)[:, None],
-        np.append(same, ~same),
-        np.append(weights * (1 - doubt), weights * doubt),
+    A few writers change their hand altogether between documents, and score like strangers. The fit allows
+    for such a share, or those pairs would flatten the line for everyone else.
+    """
+    from scipy.optimize import minimize
+
+    same, centre, spread = trials.same, trials.values.mean(), trials.values.std()
+    scores = (trials.values - centre) / spread
+    # Each pair counts a little for the wrong side too, as if a misleading one had been missed. That keeps
+    # the slope finite, and modest, when a small population happens to separate perfectly.
+    doubt = 0.25 / np.where(same, np.sum(same), np.sum(~same))
+    truth = np.where(same, 1 - doubt, doubt)
+
+    def cost(fit: Floats) -> float:
+        logs = np.logaddexp(fit[0] * scores + fit[1], fit[2])
+        return float(weights @ (np.logaddexp(0, logs) - truth * logs))
+
+    slope, offset, _ = minimize(cost, [2, -2, -5], bounds=[(None, None), (None, None), (-12, -3)]).x / np.log(
+        10
     )
-    slope, offset = float(fitted.coef_[0, 0] / np.log(10)), float(fitted.intercept_[0] / np.log(10))
+    return float(slope / spread), float(offset - slope * centre / spread)
+
+
+def _fit_band(trials: Trials) -> Band:
+    same, weights = trials.same, trials.writer_weights()
+    slope, offset = _fit_line(trials, weights)
     if slope <= 0:
         raise InkcaseError("Same-writer pairs score no higher than others here. Check the writer labels.")
     llrs = slope * trials.values + offset
@@ -146,4 +161,4 @@ def fit(
     for index in reversed(range(len(bands) - 1)):  # less writing never earns a wider bound than more
         band, above = bands[index], bands[index + 1]
         bands[index] = replace(band, lower=max(band.lower, above.lower), upper=min(band.upper, above.upper))
-    return Calibration(name, population, 0.8 * float(np.percentile(scores.amounts, 2)), tuple(bands))
+    return Calibration(name, population, 0.8 * float(np.percentile(scores.amounts, 0.2)), tuple(bands))
