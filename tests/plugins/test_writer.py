@@ -7,6 +7,7 @@ from inkcase.sdk import Described, Page, Region, Sample, Task, Unsuitable
 from inkcase_plugins.writer.any_text import AnyText
 from inkcase_plugins.writer.gsc import gsc
 from inkcase_plugins.writer.word_and import WordAnd
+from inkcase_resources.handwriting import Hand
 from tests import samples
 from tests.samples import FIRST, SECOND, page, word
 
@@ -169,3 +170,10 @@ def test_gsc_sees_a_hole_in_a_ring_and_an_opening_in_a_cup():
     bits, cup = gsc(ring).reshape(4, 4, 32), gsc(ring[42:]).reshape(4, 4, 32)
     assert bits[1:3, 1:3, 31].all() and not bits[..., 27:31].any()
     assert cup[..., 27].any() and not cup[..., 31].any()
+
+
+def test_joined_against_unjoined_writing_is_said_and_limited(text):
+    hands = Hand(FIRST), Hand(SECOND)
+    hands[0]._joining, hands[1]._joining = 0, 1
+    finding = compare(text, *(hand.write(samples.TEXTS[0], 0) for hand in hands))
+    assert "differ in kind" in finding.remarks[0] and "strong" not in finding.statement

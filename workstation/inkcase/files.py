@@ -37,9 +37,7 @@ def expand(paths: Iterable[Path]) -> list[Path]:
             and file.name.lower() not in _SYSTEM_FILES
             and file.suffix.lower() not in _SIDE_FILES
         ]
-        if not inside:
-            raise InkcaseError(f"There are no scans in the folder {path}.")
-        found += sorted(inside, key=lambda file: natural(file.name))
+        found += sorted(inside, key=lambda file: natural(file.name)) or [path]  # opening it will say why not
     return found
 
 

@@ -10,8 +10,6 @@ from inkcase_plugins.writer import any_text_features, same_ink
 from inkcase_plugins.writer.hybrid import Hybrid, Side
 from inkcase_plugins.writer.scoring import Array, joint_amount
 
-UNJOINED, JOINED = 1.6, 2.6  # letters to a connected piece
-STYLE_LETTERS = 12  # fewer cannot show a style
 MOST_MARKS = 10  # for, and against, on each sample
 MOST_FIGURES = 2  # of each side
 LEGEND = (
@@ -22,6 +20,7 @@ LEGEND = (
 
 class AnyText(Hybrid):
     name = "any_text"
+    style_letters = 12
     extractors = any_text_features.MODELS
     families = {"patch": "Patch network (learned)", "hinge": "Contour hinge", "vlad": "RootSIFT and VLAD"}  # noqa: RUF012
     method = (
@@ -35,12 +34,6 @@ class AnyText(Hybrid):
 
     def extract(self, sample: Sample) -> tuple[Features, dict[str, Array]]:
         return any_text_features.extract(sample)
-
-    def style(self, samples: Sequence[Described]) -> str:
-        joining = [float(s.features["joining"]) for s in samples if s.features["amount"] >= STYLE_LETTERS]
-        if joining and max(joining) < UNJOINED:
-            return "unjoined"
-        return "joined" if joining and min(joining) > JOINED else ""
 
     def _word_marks(self, features: Features, index: int, known: Side) -> Iterator[Mark]:
         if len(features["word_amounts"]) < 2:

@@ -17,6 +17,7 @@ from inkcase_plugins.writer import explanation
 from inkcase_plugins.writer.same_ink import same_ink
 from inkcase_plugins.writer.scoring import Array, Placed, Space, joint_amount, pooled
 
+UNJOINED, JOINED = 1.4, 2.0  # letters to a connected piece
 STYLE_LIMIT = -1.95  # the log10 LR goes no lower where one side is joined and the other is not
 MOST_SIDES = 4_000  # kept ready for further pairs
 MOST_AGREEMENTS = 12
@@ -64,6 +65,7 @@ class Hybrid(ABC):
     extractors: ClassVar[list[str]]  # the model files that its features need
     families: ClassVar[dict[str, str]]  # with their titles
     method: ClassVar[str]
+    style_letters: ClassVar[int]  # a shorter sample cannot show whether the hand is joined
 
     def __init__(self) -> None:
         self._files = [f"writer/{self.name}.npz", f"writer/{self.name}.json"]
@@ -85,7 +87,11 @@ class Hybrid(ABC):
         """Add the marks and figures that are particular to this comparer."""
 
     def style(self, samples: Sequence[Described]) -> str:
-        return ""
+        """Empty if the samples are of mixed or middling style, or too short to show one."""
+        joining = [float(s.features["joining"]) for s in samples if s.features["amount"] >= self.style_letters]
+        if joining and max(joining) < UNJOINED:
+            return "unjoined"
+        return "joined" if joining and min(joining) > JOINED else ""
 
     def scores(self, first: Side, second: Side) -> dict[str, float]:
         return {

@@ -34,6 +34,7 @@ def _matched(first: Features, second: Features) -> bytes:
 
 class WordAnd(Hybrid):
     name = "word_and"
+    style_letters = 0
     extractors = word_features.MODELS
     families = {  # noqa: RUF012
         "cnn": "Two-channel CNN (learned)",

@@ -17,5 +17,6 @@ def main() -> None:
 
 
 def _is_case(argument: str) -> bool:
-    """No command has a dot or a slash in its name, or starts with a dash."""
-    return not argument.startswith("-") and any(sign in argument for sign in "./\\")
+    """No command has a dot or a slash in its name."""
+    looks_like_path = not argument.startswith("-") and any(sign in argument for sign in "./\\")
+    return looks_like_path or Path(argument).is_file()

@@ -37,6 +37,8 @@ def _naming(what: str) -> Iterator[None]:
 
 def read_file(path: Path) -> bytes:
     try:
+        if path.is_dir():
+            raise Undecodable(f"There are no scans in the folder {path}.")
         if (size := path.stat().st_size) > MAX_BYTES:
             raise Undecodable(f"Cannot open {path.name}: {size:,} bytes is over the limit of {MAX_BYTES:,}.")
         return path.read_bytes()
