@@ -48,9 +48,9 @@ def skewed(gray):
 
 
 def on_a_desk(gray):
-    return (np.pad(gray, 150, constant_values=60) * np.linspace(0.45, 1, gray.shape[1] + 300)).astype(
-        np.uint8
-    )
+    photo = cv2.resize(np.random.default_rng(0).uniform(20, 75, (300, 100)), np.add(gray.shape, 300)[::-1])
+    photo[150:-150, 150:-150] = gray
+    return (photo * np.linspace(0.45, 1, photo.shape[1])).astype(np.uint8)
 
 
 RESCANS = {

@@ -91,7 +91,9 @@ def read_csv(path: Path, columns: Sequence[str]) -> list[list[str]]:
         for start, (_, cells) in enumerate(rows):
             header = [cell.lower() for cell in cells]
             if set(columns) <= set(header):
-                return [_pick(path, *row, header, columns) for row in rows[start + 1 :] if any(row[1])]
+                if not (filled := [row for row in rows[start + 1 :] if any(row[1])]):
+                    raise InkcaseError(f"{path.name} has no rows under its header.")
+                return [_pick(path, *row, header, columns) for row in filled]
     raise InkcaseError(f"{path.name} needs a header row with the columns {', '.join(columns)}.")
 
 

@@ -12,6 +12,7 @@ from inkcase_plugins.ink.strokes import stroke_width
 
 WORKING_PIXELS = 20_000_000  # larger pictures are reduced by a whole factor first
 FAINTEST = 24  # of 255: marks closer than this to the paper's shade are not ink
+DESK = 0.36  # an area this dark, against the brightest paper, is not paper in a shadow
 MARGIN = 6
 
 
@@ -35,7 +36,7 @@ def scaling(factor: float, x: float = 0, y: float = 0) -> NDArray[np.float64]:
 
 
 def _darkness(gray: Mask) -> Mask:
-    """How far each pixel is below the paper round it. Wide dark areas, such as a desk, count as paper."""
+    """How far each pixel is below the paper round it. Wide dark areas, such as a desk, hold no ink."""
     height, width = gray.shape
     reach = max(max(height, width) / 45, min(height, width, 150) / 3, 15)
     step = 4 if reach < 100 else 8
@@ -45,6 +46,9 @@ def _darkness(gray: Mask) -> Mask:
         small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     kernel = np.ones((int(reach / step) | 1,) * 2, np.uint8)
     small = cv2.morphologyEx(small, cv2.MORPH_CLOSE, kernel)
+    desk = small < DESK * _quantile(small, None, 0.95)
+    if desk.any():
+        small &= ~cv2.dilate(desk * np.uint8(255), np.ones((5, 5), np.uint8))
     paper = cv2.resize(small, padded.shape[::-1], interpolation=cv2.INTER_LINEAR)[:height, :width]
     return cv2.divide(cv2.subtract(paper, gray), cv2.max(paper, 40), scale=255)
 

@@ -13,7 +13,6 @@ from inkcase_plugins.writer.hybrid import Hybrid, Side
 from inkcase_plugins.writer.scoring import Array
 
 MOST_MATCHES = 12
-MOST_FIGURES = 3
 ZOOM = 3
 
 
@@ -74,8 +73,8 @@ class WordAnd(Hybrid):
                 f"The ink that was analysed, and the closest keypoints, in {a.name} (left) and {b.name}.",
                 _matched(a.features, b.features),
             )
-            for a, b in pairs[:MOST_FIGURES]
+            for a, b in (pairs[index] for index in sorted({0, len(pairs) // 2, len(pairs) - 1}))
         )
         used = f"{len(first.samples)} questioned and {len(second.samples)} known instances were used."
-        shown = [f"The figures show the {MOST_FIGURES} most alike pairs."] * (len(pairs) > MOST_FIGURES)
+        shown = ["The keypoint figures show the most alike pair, a middling one and the least alike."] * (len(pairs) > 3)
         return replace(finding, figures=tuple(figures), remarks=(*finding.remarks, used, *shown))

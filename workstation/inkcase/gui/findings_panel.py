@@ -63,6 +63,7 @@ def table_view(table: Table) -> QWidget:
     for row, cells in enumerate((table.header, *table.rows), 1):
         for column, cell in enumerate(cells):
             grid.addWidget(label(cell, bold=row == 1, size=0.9), row, column)
+            grid.setColumnStretch(column, max(grid.columnStretch(column), len(cell) + 3))
     return widget
 
 

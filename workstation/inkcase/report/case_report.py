@@ -140,6 +140,8 @@ class _Writer:
             self.out.figure(
                 [PageFigure(self._picture(s), regions, half, 230) for s, regions in row], f"{names}."
             )
+        if len(unmarked) > MOST_KNOWN_FIGURES:
+            self.out.say(f"Further samples, used but not pictured: {len(unmarked) - MOST_KNOWN_FIGURES}.")
 
     def finding(self, result: Result) -> Finding:
         finding, run = self.case.finding(result.id), result.run
@@ -201,7 +203,7 @@ class _Writer:
     def end(self) -> None:
         self.out.heading("Log")
         self.out.say(
-            "The case file was verified against its log when this report was made. "
+            "The case file was verified against its log when this report was made.\n"
             f"The hash of entry {self.log[-1].id}, the last, is:"
         )
         self.out.say(self.log[-1].hash, text.CAPTION)
