@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkcase_plugins.grid.inputs import Gray, Nodes
-from inkcase_plugins.kakuro.reader import clue_text
+from inkcase_plugins.kakuro.clues import clue_text
 from inkcase_training import clutter
 from inkcase_training.puzzles.glyphs import Face, Faces
 
@@ -132,21 +132,24 @@ def _between(paper: Shade, ink: Shade, strength: float) -> float:
 
 
 def _pencil_marks(rng: Rng, board: Board, face: Face, cell: tuple[int, int], shade: Shade) -> None:
-    size, lattice = rng.uniform(0.17, 0.28), rng.random() < 0.4
-    digits = np.sort(rng.choice(9, rng.integers(1, 5), replace=False))
-    top = rng.choice([0.2, 0.22, 0.25, 0.8, 0.5] if len(digits) > 2 else [0.2, 0.24, 0.8])
+    """Candidates, on a 3×3 lattice or in a row along an edge."""
+    digits = np.sort(rng.choice(9, rng.choice([1, 2, 2, 2, 3, 4]), replace=False))
+    size = rng.uniform(0.17, {1: 0.3, 2: 0.38}.get(len(digits), 0.28))
+    lattice, step = size < 0.25 and rng.random() < 0.6, 0.72 * size
+    top = rng.choice([0.08 + size / 2, 0.12 + size / 2, 0.16 + size / 2, 0.8 if size < 0.28 else 0.26])
+    left = 0.1 + step / 2 + rng.choice([0, 0, 1]) * rng.random() * (0.8 - step * len(digits))
     for index, digit in enumerate(digits):
-        row, column = (
-            (0.2 + 0.3 * (digit // 3), 0.2 + 0.3 * (digit % 3)) if lattice else (top, 0.19 + 0.21 * index)
-        )
-        board.stamp(
-            face.number(rng, digit + 1),
-            cell[0] + row,
-            cell[1] + column,
-            size * (0.85 if lattice else 1),
-            shade,
-            0.22,
-        )
+        row, column = np.array(divmod(digit, 3)) * 0.3 + 0.2 if lattice else (top, left + step * index)
+        board.stamp(face.number(rng, digit + 1), cell[0] + row, cell[1] + column, size, shade, step)
+
+
+def _show_through(rng: Rng, board: Board, face: Face, shade: Shade) -> None:
+    """The digits on the other side of the page, mirrored, in or out of register."""
+    down, across = 0.5 + rng.normal(0, rng.choice([0.04, 0.2]), 2)
+    size, blur = rng.uniform(0.4, 0.7), (int(rng.integers(1, 8)),) * 2
+    for r, c in np.argwhere(rng.random((board.rows, board.columns)) < 0.5):
+        glyph = cv2.blur(face.number(rng, int(rng.integers(1, 10))), blur)
+        board.stamp(glyph[::-1] if size > 0.64 else glyph[:, ::-1], r + down, c + across, size, shade)
 
 
 def sudoku(rng: Rng, faces: Faces, pitch: float) -> Board:
@@ -159,19 +162,14 @@ def sudoku(rng: Rng, faces: Faces, pitch: float) -> Board:
     board = Board("sudoku", 9, 9, pitch, pitch * rng.choice([1, 1, 1, rng.uniform(0.8, 1.15)]), int(paper))
     values = rng.integers(1, 10, (9, 9)) * (rng.random((9, 9)) < rng.uniform(0.25, 0.55))
     shading, tint = rng.choice(4, p=[0.64, 0.16, 0.1, 0.1]), _between(paper, ink, rng.uniform(0.08, 0.35))
-    ghost = _between(paper, ink, rng.uniform(0.02, 0.13)) if rng.random() < 0.3 else None
     font, hand = faces.printed(rng), faces.hand(rng)
     for r, c in np.ndindex(9, 9):
         if (False, (r // 3 + c // 3) % 2, values[r, c], rng.random() < 0.15)[shading]:
             board.fill(tint, (r, c), (r + 1, c + 1))
-        elif ghost and rng.random() < 0.4:  # the other side of the page shows through
-            board.stamp(
-                cv2.blur(font.number(rng, int(rng.integers(1, 10)))[:, ::-1], (7, 7)),
-                r + 0.4,
-                c + 0.6,
-                0.6,
-                ghost,
-            )
+    if not shading and rng.random() < 0.55:
+        _show_through(
+            rng, board, font if rng.random() < 0.7 else hand, _between(paper, ink, rng.uniform(0.03, 0.2))
+        )
     board.rule(
         _between(paper, ink, rng.uniform(0.15, 1) if rng.random() < 0.5 else 1), rng.uniform(0.01, 0.04)
     )
@@ -179,10 +177,10 @@ def sudoku(rng: Rng, faces: Faces, pitch: float) -> Board:
     size, shift, shade = (
         rng.uniform(0.36, 0.74),
         rng.normal(0, 0.035),
-        _between(paper, ink, rng.choice([1, 1, rng.uniform(0.45, 1)])),
+        _between(paper, ink, rng.choice([1, 1, rng.uniform(0.55, 1)])),
     )
     filled, marked = rng.choice([0, rng.uniform(0.2, 1)]), rng.choice([0, 0, rng.uniform(0.1, 0.6)])
-    pen, pen_size = _between(paper, ink, rng.uniform(0.3, 1)), rng.uniform(0.45, 0.78)
+    pen, pen_size = _between(paper, ink, rng.uniform(0.38, 1)), rng.uniform(0.45, 0.78)
     font = hand if rng.random() < 0.06 else font
     for r, c in np.ndindex(9, 9):
         if values[r, c]:
@@ -199,7 +197,7 @@ def sudoku(rng: Rng, faces: Faces, pitch: float) -> Board:
 def _kakuro_layout(rng: Rng, board: Board) -> None:
     """Blocks, and the sums of a random filling that obeys the rules."""
     blocks = board.blocks
-    blocks[:] = rng.random(blocks.shape) < rng.uniform(0.08, 0.25)
+    blocks[:] = rng.random(blocks.shape) < rng.uniform(0.12, 0.36)
     blocks[0], blocks[:, 0] = True, True
     digits = np.zeros(blocks.shape, int)
     for r, c in np.ndindex(blocks.shape):
@@ -216,7 +214,7 @@ def _kakuro_layout(rng: Rng, board: Board) -> None:
 
 def kakuro(rng: Rng, faces: Faces, pitch: float, rows: int, columns: int) -> Board:
     paper, ink = int(rng.integers(200, 256)), rng.integers(0, 70)
-    style = rng.choice(["dark", "grey", "white", "triangles", "circles"], p=[0.36, 0.24, 0.08, 0.14, 0.18])
+    style = rng.choice(["dark", "grey", "white", "triangles", "circles"], p=[0.34, 0.24, 0.13, 0.13, 0.16])
     block: Shade = {"grey": paper - rng.integers(18, 100), "white": paper}.get(
         style, rng.choice([ink, rng.integers(30, 150)])
     )
@@ -231,12 +229,13 @@ def kakuro(rng: Rng, faces: Faces, pitch: float, rows: int, columns: int) -> Boa
     font, hand = faces.printed(rng), faces.hand(rng) if rng.random() < 0.6 else faces.printed(rng)
     slash = rng.integers(170, 256) if style in ("dark", "circles") else ink
     all_slashed, weight = style == "white" or rng.random() < 0.45, rng.uniform(0.01, 0.05)
-    slashed_whites = style == "grey" and rng.random() < 0.06
-    size, inset = rng.uniform(0.19, 0.36), rng.uniform(0.23, 0.33)
-    places = (
-        (1 - inset + rng.normal(0, 0.03), inset + 0.02),
-        (inset + rng.normal(0, 0.03), 1 - inset - 0.02),
-    )
+    slashed_whites = style == "grey" and rng.random() < 0.04
+    size = rng.uniform(0.19, 0.36)
+    inset = rng.uniform(0.06 + size / 2, 0.36)
+    side = rng.uniform(0.24, 0.32) if style == "circles" else rng.uniform(0.22, 0.32)
+    drops = np.clip(inset + rng.normal(0, 0.04, 2), 0.05 + size / 2, 0.66 - size / 2 - side / 2)
+    places = ((1 - drops[0], side), (drops[1], 1 - side))
+    flush = 0 if style == "circles" else rng.choice([0, 0.33 * size])  # one digit may keep to the edge
     filled, drawn = rng.choice([0, 0, 0, rng.random()]), np.ones((rows, columns), bool)
     for r, c in np.ndindex(rows, columns):
         clues = board.clues[r, c]
@@ -258,7 +257,8 @@ def kakuro(rng: Rng, faces: Faces, pitch: float, rows: int, columns: int) -> Boa
             board.line((r, c), (r + 1, c + 1), slash, weight * 0.8)
         for clue, place in zip(clues, places, strict=True):
             if clue:
-                board.stamp(font.number(rng, clue), r + place[0], c + place[1], size, text, 0.12 + size)
+                across = place[1] + np.sign(place[1] - 0.5) * flush * (clue < 10)
+                board.stamp(font.number(rng, clue), r + place[0], c + across, size, text, 0.12 + size)
     rule: Shade = block if merged else rng.choice([ink, ink, rng.integers(100, paper - 40)])
     for r, c in np.argwhere(drawn):
         shade = slash if board.blocks[r, c] and style == "dark" and all_slashed and rows % 2 else rule
@@ -298,7 +298,7 @@ def sliding(rng: Rng, faces: Faces, pitch: float, side: int) -> Board:
     if rng.random() < 0.5:  # a sheet of paper
         board.rule(rng.integers(0, 150), rng.uniform(0.006, 0.03))
         face = faces.hand(rng) if rng.random() < 0.8 else faces.printed(rng)
-        size, shade = rng.uniform(0.2, 0.55), float(rng.integers(0, board.paper - 45))
+        size, shade = rng.uniform(0.2, 0.55), float(rng.integers(0, board.paper - 60))
         for r, c in np.argwhere(tiles):
             board.write(rng, face, (r, c), tiles[r, c], size, shade)
         return board

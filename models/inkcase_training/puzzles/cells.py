@@ -42,25 +42,31 @@ def _labels(
         np.where(shown, handwritten, UNKNOWN),
         block,
     )
-    return np.column_stack(np.broadcast_arrays(*columns, np.where(shown, 0, UNKNOWN))).astype(np.int8)
+    return np.column_stack(np.broadcast_arrays(*columns, 0)).astype(np.int8)
+
+
+def _legible(pictures: Gray, labels: Labels) -> Examples:
+    """Without digits that the camera has all but lost, which would teach that a blank cell may hold one."""
+    middles = pictures[:, CELL // 3 : -CELL // 3, CELL // 3 : -CELL // 3]
+    keep = (np.ptp(middles, axis=(1, 2)) > 9 + 0.07 * middles.mean((1, 2))) | (labels[:, 2] == UNKNOWN)
+    return pictures[keep], labels[keep]
 
 
 def _synthetic(rng: Rng, gray: Gray, board: Board, nodes: Nodes) -> Iterator[Examples]:
     blocks, numbers = board.blocks.ravel(), board.numbers.ravel()
     labels = _labels(numbers, board.handwritten.ravel().astype(int), blocks)
     labels[blocks, :3] = UNKNOWN
-    labels[board.clues.any(2).ravel(), 4] = 0
     which = np.argsort(rng.random(len(labels)) * np.where(blocks | (numbers > 0), 1, 1.6))[
         : 20 if blocks.any() else 30
     ]
-    yield _roomy(gray, nodes, inputs.WHOLE, which), labels[which]
+    yield _legible(_roomy(gray, nodes, inputs.WHOLE, which), labels[which])
     for direction, part in enumerate((inputs.DOWN, inputs.ACROSS) if blocks.any() else ()):
         clues = board.clues[..., direction].ravel()
         which = np.flatnonzero(blocks)
         which = which[np.argsort(rng.random(len(which)) * np.where(clues[which] > 0, 1, 2.5))[:14]]
         labels = _labels(clues[which], 0, UNKNOWN)
         labels[:, 4] = UNKNOWN
-        yield _roomy(gray, nodes, part, which), labels
+        yield _legible(_roomy(gray, nodes, part, which), labels)
 
 
 def _scenes(studio: Studio, rng: Rng, count: int) -> Examples:
@@ -71,24 +77,25 @@ def _scenes(studio: Studio, rng: Rng, count: int) -> Examples:
     return np.concatenate(pictures), np.concatenate(labels)
 
 
+def _agreement(gray: Gray, nodes: Nodes, numbers: NDArray[np.int_]) -> float:
+    """How alike the cells look that the truth gives the same digit. It is highest the right way up."""
+    middles = cells.pictures(gray, nodes, (0.18, 0.18, 0.64), np.flatnonzero(numbers), 10).reshape(-1, 100)
+    same = np.triu(numbers[numbers > 0] == numbers[numbers > 0, None], 1)
+    return float(np.nanmean(np.atleast_2d(np.corrcoef(middles + np.linspace(0, 0.01, 100)))[same]))
+
+
 def _real(data: Path) -> Examples:
-    """Each photo's grid is located, then turned until its inked cells are those that the truth has filled."""
+    """Wicht's photos are all print, and some lie on their side or their head."""
     pictures, labels = [], []
     for name in photos.TRAINED_SETS:
+        wicht = name == "sudoku/wicht"
         for photo in (p for p in photos.load(data, name) if not p.held_out):
             gray, numbers = photo.gray(), photo.numbers.ravel()
             for nodes in [n for n in locate.find_grids(gray) if n.shape[:2] == (10, 10)][:1]:
-                turned = [np.ascontiguousarray(np.rot90(nodes, turns)) for turns in range(4)]
-                ink = [np.log(cells.pictures(gray, n, (0.25, 0.25, 0.5)).std((1, 2)) + 1) for n in turned]
-                fits = np.array(
-                    [np.corrcoef(own, numbers > 0)[0, 1] if not numbers.all() else 1 for own in ink]
-                )
-                turns = int(fits.argmax()) if name == "sudoku/wicht" else 0
-                # A symmetric puzzle looks the same upside down, so a turn is believed only if it is clear.
-                turns = 0 if fits[0] > fits[turns] - 0.1 else turns
-                if turns == 0 or fits[turns] > fits[(turns + 2) % 4] + 0.1:
-                    pictures.append(_roomy(gray, turned[turns], inputs.WHOLE, np.arange(81)))
-                    labels.append(_labels(numbers, 0 if name == "sudoku/wicht" else UNKNOWN, 0))
+                turned = [np.ascontiguousarray(np.rot90(nodes, turns)) for turns in range(4 if wicht else 1)]
+                upright = turned[int(np.argmax([_agreement(gray, each, numbers) for each in turned]))]
+                pictures.append(_roomy(gray, upright, inputs.WHOLE, np.arange(81)))
+                labels.append(_labels(numbers, 0 if wicht else UNKNOWN, 0))
     return np.concatenate(pictures), np.concatenate(labels)
 
 
@@ -104,7 +111,9 @@ def _seen(rng: Rng, examples: Examples, count: int, real: bool = False) -> Examp
         + rng.normal(0, 2.0 if real else 1.5, (count, 2))
         - shapes.sum(2) * (CELL - 1) / 2
     )
-    turns = rng.integers(1, 4, count) * (rng.random(count) < 0.15) * (labels[:, 3] != UNKNOWN)
+    turns = (
+        rng.integers(1, 4, count) * (rng.random(count) < 1 - inputs.TURN_PRIOR[0]) * (labels[:, 3] != UNKNOWN)
+    )
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     for index, matrix in enumerate(np.dstack([shapes, shifts])):
         view = cv2.warpAffine(
@@ -113,7 +122,7 @@ def _seen(rng: Rng, examples: Examples, count: int, real: bool = False) -> Examp
         if real and rng.random() < 0.3:
             view = cv2.GaussianBlur(view, (0, 0), rng.uniform(0.5, 1.5))
         views[index] = np.rot90(view, -turns[index])
-    labels[turns > 0, :3] = UNKNOWN
+    labels[(turns > 0) & (labels[:, 1] != EMPTY), :3] = UNKNOWN
     labels[:, 4] = np.where(labels[:, 4] == UNKNOWN, UNKNOWN, turns)
     return inputs.standardised(views), labels
 
@@ -142,7 +151,7 @@ def _temperature(examples: Examples) -> float:
     return round(float(min(np.arange(0.7, 2.5, 0.05), key=cost)), 2)
 
 
-def train(data: Path, cache: Path, out: Path, steps: int = 16_000, scenes: int = 9_000) -> None:
+def train(data: Path, cache: Path, out: Path, steps: int = 26_000, scenes: int = 9_000) -> None:
     rng = np.random.default_rng(1)
     real, synthetic = _real(data), _scenes(Studio(Faces(data)), rng, scenes)
     print(f"{len(real[0])} real and {len(synthetic[0])} synthetic cells", flush=True)

@@ -27,7 +27,9 @@ class Face:
     handwritten: bool
 
     def number(self, rng: np.random.Generator, value: int) -> Gray:
-        parts = [self.digits[int(digit)][rng.integers(len(self.digits[int(digit)]))] for digit in str(value)]
+        parts = [
+            self.digits[int(digit)][int(rng.integers(len(self.digits[int(digit)])))] for digit in str(value)
+        ]
         if len(parts) == 1:
             return parts[0]
         first, second = parts
@@ -35,7 +37,9 @@ class Face:
             zoom = rng.uniform(0.82, 1.15)
             second = cv2.resize(second, None, fx=zoom, fy=zoom)
         gap, drop = (
-            (rng.integers(-5, 20), rng.integers(-6, 7)) if self.handwritten else (rng.integers(-3, 3), 0)
+            (int(rng.integers(-5, 20)), int(rng.integers(-6, 7)))
+            if self.handwritten
+            else (int(rng.integers(-3, 3)), 0)
         )
         left = max(first.shape[1] + gap, 1)
         both = np.zeros((max(len(first), len(second)) + abs(drop), left + max(second.shape[1], 6)), np.uint8)
@@ -55,9 +59,9 @@ def _from_font(path: Path, handwritten: bool) -> Face:
     font = ImageFont.truetype(path, 80)
     images = []
     for digit in "0123456789":
-        image = Image.new("L", (round(font.getlength(digit)) + 40, 150))
-        ImageDraw.Draw(image).text((20, 20), digit, 255, font)
-        images.append(np.asarray(image))
+        sheet = Image.new("L", (round(font.getlength(digit)) + 40, 150))
+        ImageDraw.Draw(sheet).text((20, 20), digit, 255, font)
+        images.append(np.asarray(sheet))
     if handwritten:
         return Face([[_tight(image)] for image in images], True)
     rows = np.flatnonzero(np.hstack(images).any(1))  # shared, so that old-style figures keep their drop

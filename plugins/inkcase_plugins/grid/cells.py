@@ -76,7 +76,7 @@ class Grid:
 def upright(gray: Gray, nodes: Nodes) -> Grid:
     """The digits vote on the quarter turn."""
     cells = read(gray, nodes, inputs.WHOLE)
-    votes = np.log(cells.turn + 0.02).sum(0) + np.array([1.0, 0, 0, 0])
+    votes = np.log(cells.turn / inputs.TURN_PRIOR + 0.1).sum(0) + np.array([2.0, 0, 0, 0])
     if turns := int(votes.argmax()):
         nodes = np.ascontiguousarray(np.rot90(nodes, turns))
         cells = read(gray, nodes, inputs.WHOLE)

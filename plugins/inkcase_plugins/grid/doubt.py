@@ -16,6 +16,7 @@ SURE_IF_CONFIRMED = 0.6  # the same, where the rules bear the reading out
 LEAST_LIKELY = 1e-3  # of a set of changes, against the first choices
 MOST_TRIES = 300
 SECONDS = 1.0
+MOST_COLUMNS = 14
 LEGEND = "Dotted cells are doubtful or were settled by the rules; dashed cells break the rules."
 
 
@@ -102,8 +103,11 @@ def finished(
     )
 
 
-def grid_table(title: str, rows: Sequence[Sequence[object]]) -> Table:
-    header = ("", *(f"c{column + 1}" for column in range(len(rows[0]))))
-    return Table(
-        title, header, tuple((f"r{n}", *(str(cell or "·") for cell in row)) for n, row in enumerate(rows, 1))
-    )
+def grid_tables(title: str, rows: Sequence[Sequence[object]] | None) -> tuple[Table, ...]:
+    """A wide grid is cut into several tables, to fit a page."""
+    tables = []
+    for start in range(0, len(rows[0]) if rows else 0, MOST_COLUMNS):
+        cut = [[str(cell or "·") for cell in row[start : start + MOST_COLUMNS]] for row in rows or ()]
+        header = ("", *(f"c{start + column + 1}" for column in range(len(cut[0]))))
+        tables.append(Table(title, header, tuple((f"r{n}", *row) for n, row in enumerate(cut, 1))))
+    return tuple(tables)

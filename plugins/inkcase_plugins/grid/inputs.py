@@ -15,6 +15,7 @@ WHOLE, ACROSS, DOWN = (-0.08, -0.08, 1.16), (0.28, -0.08, 0.8), (-0.08, 0.28, 0.
 # The cell network's heads and their sizes. Tens 0 is "no tens"; units 10 is "empty".
 HEADS = {"tens": 10, "units": 11, "handwritten": 2, "block": 2, "turn": 4}
 EMPTY = 10
+TURN_PRIOR = (0.85, 0.05, 0.05, 0.05)  # in training, and so what the network says of a cell with no digit
 
 
 def shrunk(gray: Gray, zoom: float) -> Gray:

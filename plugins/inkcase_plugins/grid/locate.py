@@ -147,7 +147,7 @@ def find_grids(gray: Gray, side: int = inputs.LOCATOR_SIDE) -> list[Nodes]:
     scale = np.array(gray.shape[::-1], np.float32) / np.array(small.shape[::-1], np.float32)
     grids: list[Nodes] = []
     for first in sorted(_Look(small).grids(), key=area, reverse=True)[:MOST_GRIDS]:
-        nodes = (first + 0.5) * scale - 0.5
+        nodes: Nodes = (first + 0.5) * scale - 0.5
         if any(_covers(grid, nodes) for grid in grids):
             continue
         for _ in range(3):  # a grid that was seen only in part grows with each look

@@ -127,7 +127,7 @@ def written(field: Field, text: object, tone: Tone = "note", corner: bool = Fals
     return [
         Mark(
             "text",
-            inset(field.place, *((0.55, 0.04, 0.44) if corner else (0.06, 0.06, 0.88))),
+            inset(field.place, *((0.62, 0.02, 0.36) if corner else (0.06, 0.06, 0.88))),
             str(text),
             tone,
         )

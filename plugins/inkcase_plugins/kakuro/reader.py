@@ -11,15 +11,11 @@ from numpy.typing import NDArray
 from inkcase.sdk import Field, Finding, InkcaseError, Reading
 from inkcase_plugins.grid import cells, doubt, inputs, search
 from inkcase_plugins.grid.cells import Chances, Grid
-from inkcase_plugins.grid.reader import MOST_ALTERNATIVES, GridReader, cell_name, corners, written
+from inkcase_plugins.grid.reader import GridReader, cell_name, written
+from inkcase_plugins.kakuro.clues import HIGHEST, block_odds, cell_fields, clue_text
 from inkcase_plugins.kakuro.solver import Puzzle, solve
 
 MOST_LINES = 100
-HIGHEST = 45
-
-
-def clue_text(down: int, across: int) -> str:
-    return f"{down or ''}\\{across or ''}" if down or across else "#"
 
 
 @lru_cache(4096)
@@ -46,16 +42,12 @@ def puzzle_of(fields: Sequence[Field], size: Sequence[int]) -> Puzzle:
     return Puzzle(table[..., 0] > 0, table[..., 1:])
 
 
-def _is_block(grid: Grid) -> NDArray[np.bool_]:
-    return (grid.cells.block[:, 1] > 0.5).reshape(grid.shape)
-
-
 class KakuroReader(GridReader):
     noun = "Kakuro"
 
     def suits(self, grid: Grid) -> bool:
         """Its top row and left column are blocks, and blocks that stand before a run hold numbers."""
-        block = _is_block(grid)
+        block = block_odds(grid) > 1
         if min(block[0].mean(), block[:, 0].mean()) < 0.6 or np.sum(~block) < 4:
             return False
         heads = np.flatnonzero(block & ~np.roll(block, -1, 1))[:12]
@@ -72,7 +64,7 @@ class KakuroReader(GridReader):
     def trimmed(self, grid: Grid) -> Grid:
         """Without a margin that only looks like more blocks: one line of clues is kept above and to
         the left."""
-        rows, columns = np.nonzero(~_is_block(grid))
+        rows, columns = np.nonzero(block_odds(grid) <= 1)
         top, left, bottom, right = (
             max(rows.min() - 1, 0),
             max(columns.min() - 1, 0),
@@ -84,37 +76,7 @@ class KakuroReader(GridReader):
         return Grid(grid.gray, grid.nodes[top : bottom + 1, left : right + 1], chances)
 
     def fields(self, grid: Grid, offset: NDArray[np.floating]) -> tuple[Field, ...]:
-        block = grid.cells.block[:, 1].astype(float).reshape(grid.shape)
-        block[0], block[:, 0] = (
-            1 - 0.1 * (1 - block[0]) ** 4,
-            1 - 0.1 * (1 - block[:, 0]) ** 4,
-        )  # clues go there
-        likely = np.flatnonzero(block > 0.003)
-        sums = np.zeros((block.size, 2, HIGHEST + 1))
-        sums[..., 0] = 1
-        for direction, part in enumerate((inputs.DOWN, inputs.ACROSS)):
-            chances = cells.read(grid.gray, grid.nodes, part, likely).numbers[:, : HIGHEST + 1] + 1e-9
-            # A speck in a triangle that faces no white cell is very unlikely to be a clue.
-            beyond = np.pad(block, (0, 1), constant_values=1)
-            facing = 1 - (beyond[:-1, 1:] if direction else beyond[1:, :-1]).ravel()[likely]
-            chances[:, 1:] *= 0.003 + facing[:, None]
-            sums[likely, direction] = chances / chances.sum(1, keepdims=True)
-        best = np.argsort(-sums)[..., :3].tolist()
-        found = []
-        for index, place in enumerate(inputs.quads(grid.nodes) + offset):
-            chance, (down, across) = block.flat[index], sums[index]
-            options = [
-                (clue_text(d, a), chance * down[d] * across[a])
-                for d in best[index][0]
-                for a in best[index][1]
-            ]
-            (text, confidence), *others = sorted([*options, (".", 1 - chance)], key=lambda option: -option[1])
-            alternatives = tuple(
-                (other, round(float(p), 5)) for other, p in others[:MOST_ALTERNATIVES] if p > 1e-4
-            )
-            name = cell_name(*divmod(index, grid.shape[1]))
-            found.append(Field(name, corners(place), text, round(float(confidence), 5), alternatives))
-        return tuple(found)
+        return cell_fields(grid, offset)
 
     def parse(self, text: str) -> Reading:
         try:
@@ -189,10 +151,7 @@ class KakuroReader(GridReader):
                 for mark in written(field, digit)
             ),
             legend=f"{title} in the white cells." if solved else "",
-            tables=(
-                doubt.grid_table("As read (down\\across)", rows),
-                *([doubt.grid_table(title, solved)] if solved else []),
-            ),
+            tables=doubt.grid_tables("As read (down\\across)", rows) + doubt.grid_tables(title, solved),
             clipboard=json.dumps({"grid": rows}),
         )
         return doubt.finished(finding, reading, fields, lambda _: verdict == "unique", impossible)

@@ -137,7 +137,7 @@ class SlidingReader(GridReader):
             remarks=(f"Slide these tiles in turn: {', '.join(map(str, moves))}.",) if moves else (),
             marks=(*marks, *(mark for step in steps[:1] for mark in step.marks if mark.shape == "arrow")),
             legend="Each tile's reading is in its corner." + " The arrow shows the first move." * bool(steps),
-            tables=(doubt.grid_table("As read", board),),
+            tables=doubt.grid_tables("As read", board),
             steps=steps,
             clipboard=" ".join(map(str, tiles)),
         )

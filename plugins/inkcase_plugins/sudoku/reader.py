@@ -101,19 +101,13 @@ class SudokuReader(GridReader):
             None if solution is None else solution.reshape(9, 9).tolist(),
         )
         finding = Finding(
-            search.WORDS[verdict].capitalize() + (f"; {len(wrong)} wrong by hand" if wrong else ""),
+            search.WORDS[verdict].capitalize() + (f"; wrong entries: {len(wrong)}" if wrong else ""),
             statement,
             data={"kind": "sudoku", "reading": rows, "solutions": verdict, "solution": solved},
             marks=tuple(marks),
             legend="The solution is written in the empty cells." if answers else "",
-            tables=(
-                doubt.grid_table("As read", rows),
-                *(
-                    [doubt.grid_table("Solution" if answers else "One of the solutions", solved)]
-                    if solved
-                    else []
-                ),
-            ),
+            tables=doubt.grid_tables("As read", rows)
+            + doubt.grid_tables("Solution" if answers else "One of the solutions", solved),
             clipboard="".join(str(digit or ".") for digit in digits),
         )
         return doubt.finished(

@@ -88,7 +88,9 @@ class Hybrid(ABC):
 
     def style(self, samples: Sequence[Described]) -> str:
         """Empty if the samples are of mixed or middling style, or too short to show one."""
-        joining = [float(s.features["joining"]) for s in samples if s.features["amount"] >= self.style_letters]
+        joining = [
+            float(s.features["joining"]) for s in samples if s.features["amount"] >= self.style_letters
+        ]
         if joining and max(joining) < UNJOINED:
             return "unjoined"
         return "joined" if joining and min(joining) > JOINED else ""

@@ -214,7 +214,7 @@ class Case:
         self.save(Details, "", details.checked(), "Changed the case details")
 
     def next_label(self, role: Role) -> str:
-        letter = role[0].upper()
+        letter = {"questioned": "Q", "known": "K", "other": "X"}[role]
         used = (about.label for about in self.records(Description).values())
         numbers = [int(label[1:]) for label in used if label[:1] == letter and label[1:].isdecimal()]
         return f"{letter}{max(numbers, default=0) + 1}"

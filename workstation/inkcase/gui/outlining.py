@@ -24,7 +24,12 @@ class OutlineDialog(Form[Outline]):
     """Not modal, so that the page can be worked on while it is open."""
 
     def __init__(
-        self, parent: QWidget, view: PageView, start: tuple[Point, ...], read: Callable[[str, Settings], None]
+        self,
+        parent: QWidget,
+        view: PageView,
+        start: tuple[Point, ...],
+        outline: Outline,
+        read: Callable[[str, Settings], None],
     ) -> None:
         assert view.pyramid
         names = {analyzer.title: name for name, analyzer in installed().with_role("read").items()}
@@ -33,7 +38,7 @@ class OutlineDialog(Form[Outline]):
             corners = [[round(point.x(), 1), round(point.y(), 1)] for point in view.handles]
             read(names[outline.kind], {"corners": corners, "size": [outline.rows, outline.columns]})
 
-        super().__init__(parent, "Outline a grid", Outline(), submit)
+        super().__init__(parent, "Outline a grid", outline, submit)
         self.setMinimumWidth(300)
         self.choice("kind", "Kind", names)
         self.number("rows", "Rows", 2, 100)

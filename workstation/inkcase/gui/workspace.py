@@ -14,10 +14,10 @@ from inkcase.gui.commands import Commands
 from inkcase.gui.findings_panel import FindingsPanel
 from inkcase.gui.items_panel import ItemsPanel
 from inkcase.gui.menus import Menus
-from inkcase.gui.outlining import OutlineDialog
+from inkcase.gui.outlining import Outline, OutlineDialog
 from inkcase.gui.page_pane import PagePane
 from inkcase.gui.widgets import label
-from inkcase.sdk import Region
+from inkcase.sdk import Point, Region
 
 
 class Workspace(QWidget):
@@ -127,10 +127,17 @@ class Workspace(QWidget):
             self.message.setText("Choose an item first.")
             return
         result, finding = self.findings.current, self.findings.finding
-        here = result and result.run.plan.questioned[0].page_id == page_id
-        start = finding.reading.outline if here and finding and finding.reading else ()
+        start: tuple[Point, ...] = ()
+        outline = Outline()
+        if result and finding and finding.reading and result.run.plan.questioned[0].page_id == page_id:
+            start = finding.reading.outline
+            outline = Outline(result.run.plan.title, *finding.reading.layout.get("size", ()))
         OutlineDialog(
-            self, self.left.view, start, lambda kind, settings: self.commands.read(kind, page_id, settings)
+            self,
+            self.left.view,
+            start,
+            outline,
+            lambda kind, settings: self.commands.read(kind, page_id, settings),
         ).show()
 
     def _add_region(self, pane: PagePane, region: Region) -> None:

@@ -221,7 +221,11 @@ class _Writer:
         self.out.heading("Authorisation", room=170)
         self.out.say(UNREVIEWED)
         self.out.table(
-            Table("", (), (("Authorised by", self.case.details.examiner), ("Signature and date", "\n\n\n")))
+            Table(
+                "",
+                (),
+                (("Authorised by", self.case.details.examiner), ("Signature and date", "\n\n" + "." * 80)),
+            )
         )
 
 

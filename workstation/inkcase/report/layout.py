@@ -32,16 +32,17 @@ def _widths(rows: Sequence[Sequence[str]], total: float) -> list[float]:
     """Every column gets room for its longest word; what is left goes to those with the most text."""
 
     def widest(pieces: Sequence[str]) -> float:
-        return stringWidth(max(pieces, key=len, default=""), text.BOLD, text.SMALL.fontSize) + 2 * PADDING + 3
+        return (
+            max((stringWidth(p, text.BOLD, text.SMALL.fontSize) for p in pieces), default=0) + 2 * PADDING + 3
+        )
 
     columns = list(zip(*rows, strict=True))
     least = [min(widest(" ".join(column).split()), total / max(len(columns), 2.5)) for column in columns]
     more = [
         max(min(widest(column), 2 * total) - width, 1) for column, width in zip(columns, least, strict=True)
     ]
-    return [
-        width + (total - sum(least)) * extra / sum(more) for width, extra in zip(least, more, strict=True)
-    ]
+    spare = min(total - sum(least), sum(more) + 14 * len(columns))  # a small table is not stretched
+    return [width + spare * extra / sum(more) for width, extra in zip(least, more, strict=True)]
 
 
 class Layout:
@@ -82,7 +83,12 @@ class Layout:
         self.say(table.title, text.TABLE_TITLE)
         # Row by row where it can be; within a row only if that row is taller than a page.
         tall = max(len(cell) + 80 * cell.count("\n") for row in rows for cell in row) > 600
-        options = {"repeatRows": int(bool(table.header)), "splitInRow": int(tall), "spaceAfter": 8}
+        options = {
+            "repeatRows": int(bool(table.header)),
+            "splitInRow": int(tall),
+            "spaceAfter": 8,
+            "hAlign": "LEFT",
+        }
         self._story.append(platypus.LongTable(cells, _widths(rows, self.width), style=style, **options))
 
     def figure(self, parts: Sequence[Any], *captions: str) -> None:
