@@ -21,6 +21,7 @@ from PyQt6.QtWidgets import (
 
 from inkcase.cases.case import Case, Result
 from inkcase.cases.planning import Planner, title
+from inkcase.cases.readings import after_corrections
 from inkcase.cases.store import shown
 from inkcase.gui.field_editor import FieldEditor, Stepper
 from inkcase.gui.painting import PlotView
@@ -149,7 +150,7 @@ class FindingsPanel(QWidget):
             row = QListWidgetItem(text, self.list)
             row.setData(RESULT_ID, result_id)
             row.setToolTip(tip(text))
-        self.choose(current.id if current else 0)
+        self.choose(after_corrections(self._case, current).id if current else 0)
         self.list.blockSignals(False)
         self._show()
 
