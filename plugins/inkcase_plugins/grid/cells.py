@@ -60,7 +60,7 @@ def read(
     return Chances.of(logits, record(CALIBRATION)["temperature"])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grid:
     """An upright grid and what is in its cells, row by row."""
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
-TIME_LIMIT = 20.0  # seconds
+TIME_LIMIT = 4.0  # seconds; published puzzles take milliseconds
 Verdict = Literal["none", "unique", "several", "undecided"]
 VERDICTS: tuple[Verdict, ...] = ("none", "unique", "several")
 WORDS = {

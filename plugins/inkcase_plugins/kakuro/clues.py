@@ -1,5 +1,7 @@
 """Which of a Kakuro's cells are blocks, and what their clues say."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -22,9 +24,13 @@ def clue_text(down: int, across: int) -> str:
 def block_odds(grid: Grid) -> Floats:
     """By looks alone. The network sees each cell at one brightness, so darkness is weighed here."""
     white, block = grid.cells.block.T.astype(float).reshape(2, *grid.shape) + 1e-4
-    shades = np.median(inputs.cut(grid.gray, inputs.quads(grid.nodes), (0.1, 0.1, 0.8), 7), (1, 2))
-    shades = shades.astype(np.float32).reshape(grid.shape) + 1
-    darkness = np.clip((0.65 - shades / cv2.dilate(shades, np.ones((5, 5), np.uint8))) / 0.3, 0, 1)
+    pictures = cells.pictures(grid.gray, grid.nodes, inputs.WHOLE, side=32).astype(np.float32) + 1
+    shades = np.median(pictures[:, 6:-6:3, 6:-6:3], (1, 2))
+    across, down = (pictures[:, 6:-6].mean(1), pictures[:, :, 6:-6].mean(2))
+    edges = np.median([ends.min(1) for side in (across, down) for ends in (side[:, :5], side[:, -5:])], 0)
+    unruled = (edges > 0.9 * shades).reshape(grid.shape)  # a white cell in a shadow still has darker lines
+    shades = shades.reshape(grid.shape)
+    darkness = unruled * np.clip((0.65 - shades / cv2.dilate(shades, np.ones((5, 5), np.uint8))) / 0.3, 0, 1)
     return block / white * 3e4**darkness
 
 
@@ -40,7 +46,9 @@ def _blocks(odds: Floats, clued: Floats) -> Floats:
     return block
 
 
-def cell_fields(grid: Grid, offset: NDArray[np.floating]) -> tuple[Field, ...]:
+@lru_cache(1)
+def blocks_and_sums(grid: Grid) -> tuple[Floats, Floats]:
+    """Each cell's chance of being a block, and of each down and across sum from 0 (none)."""
     odds = block_odds(grid)
     likely = np.flatnonzero((odds > 0.002) | (np.indices(grid.shape) == 0).any(0))
     sums = np.zeros((*grid.shape, 2, HIGHEST + 1))
@@ -48,7 +56,12 @@ def cell_fields(grid: Grid, offset: NDArray[np.floating]) -> tuple[Field, ...]:
     for direction, part in enumerate((inputs.DOWN, inputs.ACROSS)):
         chances = cells.read(grid.gray, grid.nodes, part, likely).numbers[:, : HIGHEST + 1] + 1e-9
         sums.reshape(-1, 2, HIGHEST + 1)[likely, direction] = chances / chances.sum(1, keepdims=True)
-    block = _blocks(odds, 1 - sums[..., 0])
+    return _blocks(odds, 1 - sums[..., 0]), sums
+
+
+def cell_fields(grid: Grid, offset: NDArray[np.floating]) -> tuple[Field, ...]:
+    block, sums = blocks_and_sums(grid)
+    sums = sums.copy()
     # A triangle that faces a white cell nearly always holds a clue, and one that does not nearly never.
     beyond = 1 - np.pad(block, (0, 2), constant_values=1)
     facing = np.dstack([beyond[1:-1, :-2], beyond[:-2, 1:-1]])

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkcase.sdk import Field, Finding, InkcaseError, Reading
-from inkcase_plugins.grid import cells, doubt, inputs, search
+from inkcase_plugins.grid import doubt, inputs, search
 from inkcase_plugins.grid.cells import Chances, Grid
 from inkcase_plugins.grid.reader import GridReader, cell_name, written
-from inkcase_plugins.kakuro.clues import HIGHEST, block_odds, cell_fields, clue_text
+from inkcase_plugins.kakuro.clues import HIGHEST, block_odds, blocks_and_sums, cell_fields, clue_text
 from inkcase_plugins.kakuro.solver import Puzzle, solve
 
 MOST_LINES = 100
@@ -47,13 +47,12 @@ class KakuroReader(GridReader):
 
     def suits(self, grid: Grid) -> bool:
         """Its top row and left column are blocks, and blocks that stand before a run hold numbers."""
-        block = block_odds(grid) > 1
-        if min(block[0].mean(), block[:, 0].mean()) < 0.6 or np.sum(~block) < 4:
+        odds = block_odds(grid)
+        if min(np.mean(odds[0] > 1), np.mean(odds[:, 0] > 1)) < 0.6:
             return False
-        heads = np.flatnonzero(block & ~np.roll(block, -1, 1))[:12]
-        return bool(
-            np.mean(cells.read(grid.gray, grid.nodes, inputs.ACROSS, heads).numbers.argmax(1) > 0) > 0.4
-        )
+        chances, sums = blocks_and_sums(grid)
+        heads = (chances[:, :-1] > 0.5) & (chances[:, 1:] <= 0.5)
+        return bool(np.sum(chances <= 0.5) >= 4 and np.mean(sums[:, :-1, 1, 0][heads] < 0.5) > 0.4)
 
     def check_size(self, rows: int, columns: int) -> None:
         if not 2 <= min(rows, columns) <= max(rows, columns) <= MOST_LINES:
@@ -64,13 +63,15 @@ class KakuroReader(GridReader):
     def trimmed(self, grid: Grid) -> Grid:
         """Without a margin that only looks like more blocks: one line of clues is kept above and to
         the left."""
-        rows, columns = np.nonzero(block_odds(grid) <= 1)
+        rows, columns = np.nonzero(blocks_and_sums(grid)[0] <= 0.5)
         top, left, bottom, right = (
             max(rows.min() - 1, 0),
             max(columns.min() - 1, 0),
             rows.max() + 1,
             columns.max() + 1,
         )
+        if (bottom - top, right - left) == grid.shape:
+            return grid
         kept = np.arange(np.prod(grid.shape)).reshape(grid.shape)[top:bottom, left:right].ravel()
         chances = Chances(*(getattr(grid.cells, head)[kept] for head in inputs.HEADS))
         return Grid(grid.gray, grid.nodes[top : bottom + 1, left : right + 1], chances)
@@ -106,12 +107,12 @@ class KakuroReader(GridReader):
         verdict, solution = solve(puzzle_of(fields, size))
 
         def solvable(candidate: Sequence[Field]) -> bool:
-            return any(f.text == "." for f in candidate) and solve(puzzle_of(candidate, size), 0)[0] in (
-                "unique",
-                verdict == "none" and "several",
+            return (
+                any(f.text == "." for f in candidate) and solve(puzzle_of(candidate, size), 0)[1] is not None
             )
 
-        if verdict != "unique" and (other := doubt.settled(fields, solvable)) != fields:
+        # Real Kakuro may have several solutions, so only a reading with none is second-guessed.
+        if solution is None and (other := doubt.settled(fields, solvable)) != fields:
             fields, (verdict, solution) = other, solve(puzzle_of(other, size))
         puzzle = puzzle_of(fields, size)
         statement = (

@@ -7,10 +7,11 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from inkcase_plugins.grid.search import TIME_LIMIT, finishes
+from inkcase_plugins.grid.search import finishes
 from inkcase_plugins.sliding import patterns
 
 Ints = NDArray[np.int64]
+TIME_LIMIT = 20.0  # seconds; the very hardest positions take longer
 SLICE = 2_000_000  # nodes
 LONGEST = 82  # no 4×4 position needs more than 80 moves
 BOUND, DEPTH, TAKEN, NODES = range(4)

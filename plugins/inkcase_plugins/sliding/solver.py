@@ -4,8 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from math import isqrt
 
-from inkcase_plugins.grid.search import TIME_LIMIT
-from inkcase_plugins.sliding.optimal import shortest
+from inkcase_plugins.sliding.optimal import TIME_LIMIT, shortest
 from inkcase_plugins.sliding.patterns import neighbours
 
 LARGEST_OPTIMAL = 4
