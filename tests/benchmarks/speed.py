@@ -176,8 +176,8 @@ def live(given):
     """720p films of a swaying camera over real photos."""
     from inkcase_resources.puzzles import photographed
 
-    path, frames, shown, right, seconds = given.work / "film.mp4", 240, 0, 0, 0.0
-    chosen = photos.load(given.data, "sudoku/mixed")[::3]
+    path, frames, shown, right, seconds = given.work / "film.mp4", 900, 0, 0, 0.0
+    chosen = photos.load(given.data, "sudoku/mixed")[::6]
     for photo in chosen:
         (found, *_), gray = inkcase("read", "sudoku", photo.path)[0]["findings"], photo.gray()
         x, y, width, height = cv2.boundingRect(np.array(found["corners"], np.int32))

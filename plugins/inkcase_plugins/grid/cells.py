@@ -12,6 +12,7 @@ from inkcase_plugins.grid.inputs import EMPTY, HEADS, Gray, Nodes
 
 NETWORK = "grid/cells.onnx"
 CALIBRATION = "grid/cells.json"
+UPRIGHT_START = 8.0  # most pages are upright, so turning one takes the votes of two clear digits
 Array = NDArray[np.float32]
 
 
@@ -76,7 +77,7 @@ class Grid:
 def upright(gray: Gray, nodes: Nodes) -> Grid:
     """The digits vote on the quarter turn."""
     cells = read(gray, nodes, inputs.WHOLE)
-    votes = np.log(cells.turn / inputs.TURN_PRIOR + 0.1).sum(0) + np.array([2.0, 0, 0, 0])
+    votes = np.log(cells.turn / inputs.TURN_PRIOR + 0.1).sum(0) + np.array([UPRIGHT_START, 0, 0, 0])
     if turns := int(votes.argmax()):
         nodes = np.ascontiguousarray(np.rot90(nodes, turns))
         cells = read(gray, nodes, inputs.WHOLE)
