@@ -28,6 +28,7 @@ from inkcase_plugins.grid.cells import Grid
 
 SIDES = (inputs.LOCATOR_SIDE, 2 * inputs.LOCATOR_SIDE, inputs.LOCATOR_SIDE // 2)  # tried in turn
 MOST_ALTERNATIVES = 4
+BY_HAND = 0.25  # print taken for handwriting does little harm; the reverse spoils the givens
 METHOD = Section(
     "Reading puzzles",
     (
@@ -96,7 +97,9 @@ def number_fields(grid: Grid, offset: NDArray[np.floating], highest: int) -> tup
     names = [cell_name(*cell) for cell in np.ndindex(grid.shape)]
     texts = ["", *map(str, range(1, highest + 1))]
     return tuple(
-        fields(names, inputs.quads(grid.nodes) + offset, chances, texts, grid.cells.handwritten[:, 1] > 0.5)
+        fields(
+            names, inputs.quads(grid.nodes) + offset, chances, texts, grid.cells.handwritten[:, 1] > BY_HAND
+        )
     )
 
 
