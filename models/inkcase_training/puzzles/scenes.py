@@ -86,7 +86,7 @@ class Studio:
             )
         return page, [(each, nodes) for each, nodes in grids if min(nodes.shape[:2]) > 1]
 
-    def scene(self, rng: Rng, kind: str, harshness: float = 1.0) -> Scene:
+    def scene(self, rng: Rng, kind: str) -> Scene:
         board = boards.any_board(rng, self.faces, kind)
         page, grids = self._page(rng, board)
         corners = grids[0][1][[0, 0, -1, -1], [0, -1, -1, 0]]
@@ -136,7 +136,7 @@ class Studio:
         for each, nodes in grids:
             uncurled = nodes - curl(nodes - curl(nodes - curl(nodes)))
             placed.append((each, cv2.perspectiveTransform(uncurled, camera).astype(np.float32)))
-        finest = min(board.width, 90) * zoom * (0.5 if kind == "kakuro" else 1) * harshness
+        finest = min(board.width, 90) * zoom * (0.5 if kind == "kakuro" else 1)
         return Scene(_photographed(rng, image, finest), placed)
 
 
