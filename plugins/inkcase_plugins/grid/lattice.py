@@ -22,7 +22,7 @@ class Lattice:
     places: NDArray[np.intp]
     points: Floats
 
-    def at(self, places: NDArray[np.number], smoothing: float = 0.0) -> Floats:
+    def at(self, places: NDArray[np.number]) -> Floats:
         """A perspective fit, bent by how the nearby points depart from it, which follows a curved page."""
         known, wanted = self.places.astype(float), places.astype(float)
         if len(known) < 12 or min(np.ptp(known, axis=0)) < 2:
@@ -32,14 +32,14 @@ class Lattice:
             matrix = _homography(known, self.points)
         flat = cv2.perspectiveTransform(np.vstack([known, wanted])[None], matrix)[0]
         distances = (wanted[:, :1] - known[:, 0]) ** 2 + (wanted[:, 1:] - known[:, 1]) ** 2
-        weights = 1 / (distances + 0.3 + smoothing) ** 3
+        weights = 1 / (distances + 0.3) ** 3
         return flat[len(known) :] + weights @ (self.points - flat[: len(known)]) / weights.sum(
             1, keepdims=True
         )
 
-    def nodes(self, low: NDArray[np.intp], high: NDArray[np.intp], smoothing: float = 0.0) -> Nodes:
+    def nodes(self, low: NDArray[np.intp], high: NDArray[np.intp]) -> Nodes:
         places = np.stack(np.meshgrid(*(np.arange(a, b + 1) for a, b in zip(low, high, strict=True))), -1)
-        return self.at(places.reshape(-1, 2), smoothing).reshape(places.shape).astype(np.float32)
+        return self.at(places.reshape(-1, 2)).reshape(places.shape).astype(np.float32)
 
 
 def _homography(source: Floats, target: Floats) -> Floats:

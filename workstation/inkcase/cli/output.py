@@ -51,16 +51,18 @@ class Output:
         self.answer(keys, str(cause), "error", str(cause))
 
     def finding(self, keys: dict[str, Any], subject: str, finding: "Finding") -> None:
-        keys = {**keys, **finding.data, "statement": finding.statement, "remarks": finding.remarks}
-        self.answer(keys, _words(subject, finding), finding.status, finding.statement)
+        self.answer(keys | finding_keys(finding), _words(subject, finding), finding.status, finding.statement)
 
     def table(self, table: "Table") -> None:
         print(_lines(table))
 
     def in_full(self, subject: str, finding: "Finding") -> str:
-        return "\n".join(
-            [_words(subject, finding), *map(_lines, finding.tables), ""][: None if finding.tables else -1]
-        )
+        words = "\n".join([_words(subject, finding), *map(_lines, finding.tables)])
+        return f"{words}\n" if finding.tables else words
+
+
+def finding_keys(finding: "Finding") -> dict[str, Any]:
+    return {**finding.data, "statement": finding.statement, "remarks": finding.remarks}
 
 
 def _words(subject: str, finding: "Finding") -> str:

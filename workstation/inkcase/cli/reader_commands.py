@@ -1,24 +1,27 @@
 """Commands that read or solve, without a case."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from inkcase.cli.output import Corners, Jobs, Json, Password, Size, grid_settings, readers, working
-
-if TYPE_CHECKING:
-    from inkcase.sdk import Finding
+from inkcase.cli.output import (
+    Corners,
+    Jobs,
+    Json,
+    Password,
+    Size,
+    finding_keys,
+    grid_settings,
+    readers,
+    working,
+)
 
 app = typer.Typer()
 Kind = Annotated[
     str, typer.Argument(help="sudoku, kakuro, sliding, or another installed reader.", show_default=False)
 ]
 LINES_A_JOB = 200
-
-
-def _keys(finding: "Finding") -> dict[str, Any]:
-    return {**finding.data, "statement": finding.statement, "remarks": finding.remarks}
 
 
 @app.command()
@@ -63,7 +66,7 @@ def read(
                 keys = {
                     "file": str(path),
                     "page": page.part.page,
-                    "findings": [_keys(f) for f in page.findings],
+                    "findings": [finding_keys(f) for f in page.findings],
                 }
                 subject = f"{path}, page {page.part.page}"
                 if names and page.overlay:
@@ -125,7 +128,7 @@ def solve(
             task.progress("Solving", done, len(lines))
             words = "" if as_json else out.in_full(f"Line {number}", finding)
             out.answer(
-                {"line": number, **_keys(finding)},
+                {"line": number, **finding_keys(finding)},
                 words,
                 finding.status,
                 f"Line {number}: {finding.statement}",
@@ -171,7 +174,7 @@ def live(
             "file": source,
             "frames": frames,
             "frames_with_overlay": followed,
-            "findings": [_keys(f) for f in view.conclusions],
+            "findings": [finding_keys(f) for f in view.conclusions],
         }
         if view.conclusions:
             out.answer(keys, "\n".join(out.in_full(source, finding) for finding in view.conclusions))
