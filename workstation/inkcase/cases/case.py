@@ -1,25 +1,27 @@
 """An open case: a plain model of its contents, and the changes that a person can make to them."""
 
+import copy
 import json
 import threading
 import uuid
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from inkcase.cases.plans import Plan
-from inkcase.cases.records import KINDS, Description, Details, Record, Role, Selection
+from inkcase.cases.records import Description, Details, Role, Selection, stored_name
 from inkcase.cases.store import Store, Transaction, shown
 from inkcase.files import written_aside
 from inkcase.sdk import Finding, InkcaseError, Table
 from inkcase.sdk.plain import from_plain, to_plain
 from inkcase_db import tables
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,17 @@ class Result:
     data: dict[str, Any]
 
 
+@dataclass(frozen=True)
+class Entry(Generic[R]):
+    """One change to a record."""
+
+    id: int
+    key: str
+    author: str
+    time: str
+    record: R | None  # None withdraws it
+
+
 def dumps(value: Any) -> str:
     return json.dumps(to_plain(value), ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
@@ -72,7 +85,13 @@ def dumps(value: Any) -> str:
 def put(transaction: Transaction, kind: type[R], key: str, record: R | None, action: str) -> None:
     body = None if record is None else dumps(record)
     who = {"author": transaction.author, "time": transaction.time}
-    transaction.add(tables.records, action, kind=kind.__name__.lower(), key=key, body=body, **who)
+    transaction.add(tables.records, action, kind=stored_name(kind), key=key, body=body, **who)
+
+
+def _merged(present: Any, before: Any, after: Any) -> Any:
+    """Only what was edited is changed, so that another window's edits to other fields are kept."""
+    edited = (f.name for f in fields(after) if getattr(after, f.name) != getattr(before, f.name))
+    return replace(present, **{name: getattr(after, name) for name in edited})
 
 
 class Case:
@@ -80,15 +99,19 @@ class Case:
 
     def __init__(self, store: Store) -> None:
         self.store = store
+        self.last_entry = 0  # the log entry that this view is up to
         self.items: dict[int, Item] = {}
         self.pages: dict[int, StoredPage] = {}
         self.results: dict[int, Result] = {}
-        self._records: dict[type, dict[str, Any]] = {kind: {} for kind in KINDS.values()}
+        self._siblings: dict[int, list[int]] = {}
+        self._rows: dict[str, list[Any]] = {}  # of `records`, by kind; each is parsed when first asked for
+        self._records: dict[type, tuple[int, dict[str, Any]]] = {}
         self._seen: dict[str, int] = defaultdict(int)
         self._lock = threading.Lock()
         self.refresh()
-        if not self.records(Details):
-            raise InkcaseError(f"{store.path.name} has lost its details. Run “inkcase case verify” on it.")
+        with self._making_sense():
+            if not self.records(Details) or len(self.records(Description)) < len(self.items):
+                raise ValueError("details are missing")
 
     @classmethod
     def open(cls, path: Path) -> "Case":
@@ -110,28 +133,31 @@ class Case:
         with self._lock:
             new = {}
             with self.store.reading() as connection:
+                last_entry = connection.scalar(select(func.max(tables.log.c.id))) or 0
                 for table in (tables.items, tables.pages, tables.records, tables.runs, tables.findings):
                     columns = [c for c in table.c if c is not tables.findings.c.body]
                     query = select(*columns).where(table.c.id > self._seen[table.name]).order_by(table.c.id)
                     new[table.name] = connection.execute(query).all()
-            self._seen |= {name: rows[-1].id for name, rows in new.items() if rows}
-            try:
+            with self._making_sense():
                 self._take_in(new)
-            except (ValueError, KeyError, TypeError, AttributeError) as error:
-                raise InkcaseError(
-                    f"{self.store.path.name} holds an entry that makes no sense ({error}). "
-                    "Run “inkcase case verify” on it."
-                ) from error
+            self._seen |= {name: rows[-1].id for name, rows in new.items() if rows}
+            self.last_entry = last_entry
+
+    @contextmanager
+    def _making_sense(self) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise InkcaseError(
+                f"{self.store.path.name} holds an entry that makes no sense ({error}). "
+                "Run “inkcase case verify” on it."
+            ) from error
 
     def _take_in(self, new: Mapping[str, list[Any]]) -> None:
-        records = {kind: dict(present) for kind, present in self._records.items()}
+        records = defaultdict(list)
         for row in new["records"]:
-            kind = KINDS[row.kind]
-            if row.body is None:
-                records[kind].pop(row.key, None)
-            else:
-                records[kind][row.key] = from_plain(kind, json.loads(row.body))
-        self._records = records
+            records[row.kind].append(row)
+        self._rows = self._rows | {kind: self._rows.get(kind, []) + own for kind, own in records.items()}
         pages = defaultdict(list)
         for row in new["pages"]:
             pages[row.item_id].append(StoredPage(*row))
@@ -145,6 +171,8 @@ class Case:
             )
             for row in new["runs"]
         }
+        for row in new["findings"]:
+            self._siblings.setdefault(row.run_id, []).append(row.id)
         self.results = self.results | {
             row.id: Result(
                 row.id, runs[row.run_id], row.status, row.headline, row.statement, json.loads(row.data)
@@ -152,8 +180,39 @@ class Case:
             for row in new["findings"]
         }
 
+    def entries(self, kind: type[R], skip: int = 0) -> list[Entry[R]]:
+        """Every change to the records of a kind, oldest first."""
+        with self._making_sense():
+            return [
+                Entry(number, key, author, time, None if body is None else from_plain(kind, json.loads(body)))
+                for number, _, key, author, time, body in self._rows.get(stored_name(kind), [])[skip:]
+            ]
+
     def records(self, kind: type[R]) -> Mapping[str, R]:
-        return self._records[kind]
+        """The records of a kind as they now stand, by key. Any frozen dataclass may be a kind."""
+        count, present = self._records.get(kind, (0, {}))
+        if count < len(self._rows.get(stored_name(kind), ())):
+            present = dict(present)
+            for entry in (new := self.entries(kind, count)):
+                if entry.record is None:
+                    present.pop(entry.key, None)
+                else:
+                    present[entry.key] = entry.record
+            self._records[kind] = count + len(new), present
+        return present
+
+    def as_it_was(self, run: Run) -> "Case":
+        """A view, not to be refreshed, with labels and other records as they were when a run was kept."""
+        log = tables.log.c
+        kept = select(log.id).where(log.table_name == tables.runs.name, log.row_id == run.id)
+        before = log.table_name == tables.records.name, log.id < kept.scalar_subquery()
+        ((last,),) = self.store.rows(select(func.max(log.row_id)).where(*before))
+        if last is None:
+            raise InkcaseError(f"Run {run.id} is not in the log. Run “inkcase case verify” on the case.")
+        past = copy.copy(self)
+        past._rows = {kind: [row for row in own if row.id <= last] for kind, own in self._rows.items()}
+        past._records = {}
+        return past
 
     @property
     def details(self) -> Details:
@@ -190,7 +249,7 @@ class Case:
 
     def siblings(self, result: Result) -> list[int]:
         """The ids of all the findings of a result's run."""
-        return [other.id for other in self.results.values() if other.run.id == result.run.id]
+        return self._siblings[result.run.id]
 
     def corrections(self, result: Result) -> Table | None:
         made = result.run.plan.corrections
@@ -203,15 +262,31 @@ class Case:
     def writing(self) -> Any:
         return self.store.writing(self.details.examiner)
 
+    @contextmanager
+    def changing(self, author: str = "") -> Iterator[Transaction]:
+        """A transaction in which this view is up to date, whatever another window has done."""
+        with self.store.writing(author) as transaction:
+            self.refresh()
+            transaction.author = author or self.details.examiner
+            yield transaction
+        self.refresh()
+
     def save(self, kind: type[R], key: str, record: R | None, action: str) -> None:
         """Add, change or (with None) withdraw a record."""
-        if self.records(kind).get(key) != record:
-            with self.writing() as transaction:
+        with self.changing() as transaction:
+            if self.records(kind).get(key) != record:
                 put(transaction, kind, key, record, action)
-            self.refresh()
 
-    def set_details(self, details: Details) -> None:
-        self.save(Details, "", details.checked(), "Changed the case details")
+    def set_details(self, details: Details, before: Details | None = None) -> None:
+        """`before` is what was edited, if not the details as this view has them."""
+        before = before or self.details
+        with self.changing() as transaction:
+            if (details := _merged(self.details, before, details).checked()) != self.details:
+                names = [
+                    f.name for f in fields(details) if getattr(details, f.name) != getattr(before, f.name)
+                ]
+                action = f"Changed the case details: {', '.join(names).replace('_', ' ')}"
+                put(transaction, Details, "", details, action)
 
     def next_label(self, role: Role) -> str:
         letter = {"questioned": "Q", "known": "K", "other": "X"}[role]
@@ -227,17 +302,21 @@ class Case:
         names = {other.writer.casefold(): other.writer for other in self.records(Description).values()}
         return replace(about, writer=names.get(writer.casefold(), writer), label=about.label.strip())
 
-    def describe(self, item_id: int, about: Description) -> None:
+    def describe(self, item_id: int, about: Description, edited: Description | None = None) -> None:
         """Change an item's description. A new role brings a new label, unless one is given."""
-        before, about = self.about(item_id), self.settled(about)
-        if not about.label or (about.role != before.role and about.label == before.label):
-            about = replace(about, label=self.next_label(about.role))
-        others = (other for key, other in self.records(Description).items() if key != str(item_id))
-        if any(other.label.lower() == about.label.lower() for other in others):
-            raise InkcaseError(f"Another item is already labelled {about.label}.")
-        action = "Withdrew" if about.withdrawn and not before.withdrawn else "Described"
-        renamed = f" (was {before.label})" if about.label != before.label else ""
-        self.save(Description, str(item_id), about, f"{action} {about.label}{renamed}")
+        edited = edited or self.about(item_id)
+        with self.changing() as transaction:
+            before = self.about(item_id)
+            about = self.settled(_merged(before, edited, about))
+            if not about.label or (about.role != before.role and about.label == before.label):
+                about = replace(about, label=self.next_label(about.role))
+            others = (other for key, other in self.records(Description).items() if key != str(item_id))
+            if any(other.label.lower() == about.label.lower() for other in others):
+                raise InkcaseError(f"Another item is already labelled {about.label}.")
+            action = "Withdrew" if about.withdrawn and not before.withdrawn else "Described"
+            renamed = f" (was {before.label})" if about.label != before.label else ""
+            if about != before:
+                put(transaction, Description, str(item_id), about, f"{action} {about.label}{renamed}")
 
     def select(self, selection: Selection) -> str:
         """Add a region, and return its key."""

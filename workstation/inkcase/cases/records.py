@@ -73,5 +73,6 @@ class ChosenCalibration:
         )
 
 
-Record = Details | Description | Selection | ChosenCalibration
-KINDS: dict[str, type[Record]] = {kind.__name__.lower(): kind for kind in get_args(Record)}
+def stored_name(kind: type) -> str:
+    """A kind's name is part of the case format, so it never changes, and its new fields need defaults."""
+    return kind.__name__.lower()

@@ -19,12 +19,20 @@ BUSY_SECONDS = 20
 _CAUSES = {
     "SQLITE_FULL": "the disk is full. Nothing was lost; make room and try again",
     "SQLITE_READONLY": "it is read-only. Copy it to a folder that you can write to",
+    "SQLITE_READONLY_ROLLBACK": (
+        "a change to it was cut off, and cannot be undone while it is read-only. Copy it, together with "
+        "the “-journal” file beside it, to a folder that you can write to"
+    ),
     "SQLITE_BUSY": "another program is writing to it. Try again when that has finished",
     "SQLITE_NOTADB": "it is not an Inkcase case",
     "SQLITE_CORRUPT": "the file is damaged. Restore it from a copy",
     "SQLITE_CANTOPEN": "it has been moved, or its folder cannot be written to",
     "SQLITE_IOERR": "the disk could not be read or written. It may be full or disconnected",
 }
+
+
+class Unusable(InkcaseError):
+    """The case file cannot be read or written. That is no fault of the input or the analyzer in hand."""
 
 
 def now() -> str:
@@ -65,14 +73,28 @@ class Store:
     def _connect(self) -> sqlite3.Connection:
         # "file://" with an empty host, so that a Windows share's name stays part of the path.
         address = self.path.as_uri().replace("file://", "file:////", self.path.drive.startswith("\\\\"))
-        connection = sqlite3.connect(f"{address}?mode=rw", BUSY_SECONDS, uri=True, isolation_level=None)
+        mode = "ro" if self.read_only else "rw"
+        connection = sqlite3.connect(f"{address}?mode={mode}", BUSY_SECONDS, uri=True, isolation_level=None)
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
         return connection
 
     @property
     def read_only(self) -> bool:
-        return not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK))
+        """The mode is looked at too, because an administrator has access to a file marked read-only."""
+        try:
+            marked = not self.path.stat().st_mode & 0o222
+        except OSError:  # it has gone, as any use of it will say
+            return False
+        return marked or not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK))
+
+    def _unusable(self, cause: object) -> Unusable:
+        return Unusable(f"Cannot use {self.path.name}: {cause}.")
+
+    def check_writable(self) -> None:
+        """So that long work is not done for nothing."""
+        if self.read_only:
+            raise self._unusable(_CAUSES["SQLITE_READONLY"])
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
@@ -81,8 +103,9 @@ class Store:
                 connection.exec_driver_sql(begin)
                 yield connection
         except DBAPIError as error:
-            code = "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2])
-            raise InkcaseError(f"Cannot use {self.path.name}: {_CAUSES.get(code, error.orig)}.") from error
+            code = getattr(error.orig, "sqlite_errorname", "")
+            family = "_".join(code.split("_")[:2])
+            raise self._unusable(_CAUSES.get(code) or _CAUSES.get(family, error.orig)) from error
 
     def reading(self) -> Any:
         return self._transaction("BEGIN")
@@ -110,7 +133,7 @@ class Store:
         store = cls(path)
         with store.reading() as connection:
             if connection.exec_driver_sql("PRAGMA application_id").scalar() != APPLICATION_ID:
-                raise InkcaseError(f"Cannot use {path.name}: {_CAUSES['SQLITE_NOTADB']}.")
+                raise store._unusable(_CAUSES["SQLITE_NOTADB"])
             revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
         if revision not in REVISIONS:
             raise InkcaseError(
