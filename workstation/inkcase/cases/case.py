@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 
 from sqlalchemy import func, select
 
+from inkcase.cases.benchwork import Scale
 from inkcase.cases.plans import Plan
 from inkcase.cases.records import Description, Details, Role, Selection, stored_name
 from inkcase.cases.store import Store, Transaction, shown
@@ -238,6 +239,20 @@ class Case:
         page = self.pages[page_id]
         label = self.about(page.item_id).label
         return label if len(self.items[page.item_id].pages) == 1 else f"{label}, page {page.number}"
+
+    def dpi(self, page_id: int) -> float | None:
+        """A ruler in the picture overrules what the file states."""
+        scale = self.records(Scale).get(str(page_id))
+        return scale.dpi if scale else self.pages[page_id].dpi
+
+    def scales(self, item: Item) -> str:
+        """Such as "300 dpi"."""
+
+        def words(page_id: int) -> str:
+            source = ", from a ruler" if str(page_id) in self.records(Scale) else ""
+            return f"{dpi:g} dpi{source}" if (dpi := self.dpi(page_id)) else "scale unknown"
+
+        return "; ".join(dict.fromkeys(words(page.id) for page in item.pages))
 
     def selections(self, page_id: int) -> dict[str, Selection]:
         return {key: chosen for key, chosen in self.records(Selection).items() if chosen.page_id == page_id}

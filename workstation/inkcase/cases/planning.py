@@ -35,6 +35,11 @@ class Planner:
             writers[self._case.about(item.id).writer].append(item)
         return dict(writers)
 
+    @cached_property
+    def _marked_words(self) -> set[str]:
+        present = (page.id for item in self._case.present() for page in item.pages)
+        return {s.word for page_id in present for s in self._selections.get(page_id, []) if s.word}
+
     def whole_page(self, page_id: int) -> Input:
         page = self._case.pages[page_id]
         excluded = tuple(s.region for s in self._selections.get(page_id, []) if s.exclude)
@@ -43,13 +48,16 @@ class Planner:
             page_id,
             page.number,
             self._case.items[page.item_id].sha256,
-            page.dpi,
+            self._case.dpi(page_id),
             None,
             excluded,
         )
 
     def inputs(self, item: Item, word: str) -> tuple[Input, ...]:
-        """The regions drawn for this word (or for no word) stand for the item; without any, its pages do."""
+        """The regions drawn for this word (or for no word) stand for the item; without any, its pages do.
+
+        But where a word has been marked on any item, the pages are not crops of it, and stand for nothing.
+        """
         if (item.id, word) not in self._inputs:
             signature = self._case.about(item.id).signature
             whole = [replace(self.whole_page(page.id), signature=signature) for page in item.pages]
@@ -59,7 +67,7 @@ class Planner:
                 for selection in self._selections.get(page.page_id, [])
                 if not selection.exclude and selection.word == word
             ]
-            self._inputs[item.id, word] = tuple(chosen or whole)
+            self._inputs[item.id, word] = tuple(chosen if chosen or word in self._marked_words else whole)
         return self._inputs[item.id, word]
 
     def _known(self, writer: str, word: str) -> tuple[Input, ...]:
@@ -83,17 +91,15 @@ class Planner:
             missing = "a known writer's" if questioned else "a questioned"
             raise InkcaseError(f"There is nothing to compare: add {missing} item first.")
         about = name, analyzer.version, analyzer.title, analyzer.word
-        return [
-            Plan(
-                *about,
-                self.inputs(item, analyzer.word),
-                self._known(writer, analyzer.word),
-                writer,
-                self.settings(name),
-            )
+        plans = [
+            Plan(*about, own, known, writer, self.settings(name))
             for item in questioned
             for writer in self.writers
+            if (own := self.inputs(item, analyzer.word)) and (known := self._known(writer, analyzer.word))
         ]
+        if not plans:
+            raise InkcaseError(f"Mark “{analyzer.word}” on a questioned item and on a known writer's first.")
+        return plans
 
     @cached_property
     def _newest(self) -> dict[tuple[str, int, str], int]:

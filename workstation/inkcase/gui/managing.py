@@ -12,7 +12,6 @@ from inkcase.cases.case import Case
 from inkcase.cases.planning import Planner
 from inkcase.cases.records import Description, Details
 from inkcase.cases.verify import verify
-from inkcase.gui.background import Lane
 from inkcase.gui.dialogs import DetailsDialog, ItemDialog
 from inkcase.gui.widgets import action, tell_all
 from inkcase.report.issuing import issue
@@ -23,8 +22,6 @@ class Managing(QObject):
         super().__init__(workspace)
         self._space = workspace
         self._case: Case = workspace.case
-        self.chores = Lane(self)
-        self.chores.failed.connect(lambda error: workspace.state.setText(f"⚠ {error}"))
         changing = [
             self._action("details", "Case &details…", self.edit_details, "Ctrl+D"),
             describe := self._action("describe", "Describe the &item…", self.describe, "F2"),
@@ -50,10 +47,10 @@ class Managing(QObject):
     def begin(self) -> None:
         """Quietly verify the case."""
         self._space.state.setText("verifying…")
-        self.chores.start(lambda task: verify(self._case.store, task), self._show_verdict)
+        self._space.chores.start(lambda task: verify(self._case.store, task), self._show_verdict)
 
     def shut(self) -> None:
-        self.chores.shut()
+        """The workspace is closing."""
 
     def _show_verdict(self, problems: list[str]) -> None:
         self._space.state.setText("⚠ the case does not verify" if problems else "✓ case verified")
@@ -91,7 +88,7 @@ class Managing(QObject):
 
     def issue(self, path: Path) -> None:
         self._space.lane.start(
-            lambda task: issue(self._case, self._space.commands.pool, path, task),
+            lambda task: issue(self._case, self._space.pool, path, task),
             lambda identifier: self._space.message.setText(f"Report {identifier} is in {path}."),
             "Writing the report",
         )

@@ -93,12 +93,9 @@ class _Writer:
         rows = []
         for item in self.case.items.values():
             about = self.case.about(item.id)
-            scales = dict.fromkeys(
-                f"{page.dpi:g} dpi" if page.dpi else "scale unknown" for page in item.pages
-            )
             pages = f"{len(item.pages)} page" + "s" * (len(item.pages) > 1)
             lines = (
-                f"{item.name}; {pages}; {', '.join(scales)}; form: {about.form}",
+                f"{item.name}; {pages}; {self.case.scales(item)}; form: {about.form}",
                 about.description,
                 *dict.fromkeys(page.notes for page in item.pages),
                 f"Added {shown(item.added)}, with SHA-256\n{item.sha256}",
