@@ -58,12 +58,20 @@ def written_aside(path: Path) -> Iterator[Path]:
             aside.unlink()
 
 
-def write_output(path: Path, data: bytes) -> None:
-    """Write an export, but never over a case."""
+def check_output(path: Path) -> None:
+    """An export never goes over a case."""
+    if path.is_dir():
+        raise InkcaseError(f"{path} is a folder. Name a file in it.")
+    if not path.parent.is_dir():
+        raise InkcaseError(f"Cannot write {path}: there is no folder {path.parent}.")
     if path.is_file():
         with path.open("rb") as file:
             if file.read(15) == b"SQLite format 3":
                 raise InkcaseError(f"{path} is a case file. Choose another name.")
+
+
+def write_output(path: Path, data: bytes) -> None:
+    check_output(path)
     with written_aside(path) as aside:
         aside.write_bytes(data)
 
@@ -114,14 +122,18 @@ def relative(folder: Path, cell: str) -> Path:
     return folder / cell.strip().replace("\\", "/")
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """Text that a spreadsheet would take for a formula gets a leading apostrophe; numbers stay numbers."""
     text = io.StringIO()
     csv.writer(text).writerows(
         [f"'{cell}" if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@") else cell for cell in row]
         for row in (header, *rows)
     )
-    write_output(path, text.getvalue().encode("utf-8-sig"))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    write_output(path, csv_bytes(header, rows))
 
 
 class Names:

@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 from PIL import ExifTags, Image
 
-from inkcase.cases import analysis, history, running
+from inkcase.cases import analysis, history, issued, running
 from inkcase.cases.planning import Planner
 from inkcase.cases.plans import Plan
 from inkcase.cases.records import Selection
@@ -39,7 +39,7 @@ def test_the_report_has_what_a_court_needs(case, pool, scans, tmp_path):
     ):
         assert expected in text
     assert not any(word in text.lower() for word in ("identified", "tamper-proof", "a match"))
-    assert history.report_count(case) == 1
+    assert len(issued.reports(case)) == 1
 
 
 @pytest.mark.parametrize("orientation", [3, 5, 6])

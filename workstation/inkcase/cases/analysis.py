@@ -11,6 +11,7 @@ from inkcase.sdk import Task
 
 def run(case: Case, pool: Pool, name: str, task: Task) -> Iterator[Result]:
     """Run any analyzer on the whole case, storing each result as it comes."""
+    case.store.check_writable()
     case.refresh()
     if name == AUTO or installed().get(name).role == "read":
         return readings.read(case, pool, name, task)

@@ -16,7 +16,7 @@ from sqlalchemy import func, select
 from inkcase.cases.benchwork import Scale
 from inkcase.cases.plans import Plan
 from inkcase.cases.records import Description, Details, Role, Selection, stored_name
-from inkcase.cases.store import Store, Transaction, shown
+from inkcase.cases.store import Store, Transaction, Unusable, shown
 from inkcase.files import written_aside
 from inkcase.sdk import Finding, InkcaseError, Table
 from inkcase.sdk.plain import from_plain, to_plain
@@ -101,6 +101,7 @@ class Case:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.last_entry = 0  # the log entry that this view is up to
+        self._last_hash = ""
         self.items: dict[int, Item] = {}
         self.pages: dict[int, StoredPage] = {}
         self.results: dict[int, Result] = {}
@@ -134,7 +135,13 @@ class Case:
         with self._lock:
             new = {}
             with self.store.reading() as connection:
-                last_entry = connection.scalar(select(func.max(tables.log.c.id))) or 0
+                log = tables.log.c
+                ends = select(log.id, log.hash).order_by(log.id.desc()).limit(1)
+                last = tuple(connection.execute(ends).first() or (0, ""))
+                if last == (self.last_entry, self._last_hash) and self._seen:
+                    return
+                if self.last_entry and connection.scalar(select(log.hash).where(log.id == self.last_entry)) != self._last_hash:
+                    raise Unusable(f"{self.store.path.name} has been replaced since it was opened. Open it again.")
                 for table in (tables.items, tables.pages, tables.records, tables.runs, tables.findings):
                     columns = [c for c in table.c if c is not tables.findings.c.body]
                     query = select(*columns).where(table.c.id > self._seen[table.name]).order_by(table.c.id)
@@ -142,7 +149,7 @@ class Case:
             with self._making_sense():
                 self._take_in(new)
             self._seen |= {name: rows[-1].id for name, rows in new.items() if rows}
-            self.last_entry = last_entry
+            self.last_entry, self._last_hash = last
 
     @contextmanager
     def _making_sense(self) -> Iterator[None]:
@@ -257,6 +264,16 @@ class Case:
     def selections(self, page_id: int) -> dict[str, Selection]:
         return {key: chosen for key, chosen in self.records(Selection).items() if chosen.page_id == page_id}
 
+    def result(self, result_id: int) -> Result:
+        if result_id not in self.results:
+            raise InkcaseError(f"There is no finding {result_id}. “inkcase case show” lists them.")
+        return self.results[result_id]
+
+    def place(self, result: Result) -> str:
+        """A key that stays the same when the question is asked again or the reading is corrected."""
+        kind = "failure" if result.status == "error" else "finding"
+        return ":".join(map(str, (kind, *result.run.plan.subject, self.siblings(result).index(result.id))))
+
     def finding(self, result_id: int) -> Finding:
         (row,) = self.store.rows(select(tables.findings).where(tables.findings.c.id == result_id))
         brief = {key: row._mapping[key] for key in ("status", "headline", "statement")}
@@ -274,9 +291,6 @@ class Case:
         )
         return Table("Corrections", ("Field", "Was", "Became", "By"), rows) if rows else None
 
-    def writing(self) -> Any:
-        return self.store.writing(self.details.examiner)
-
     @contextmanager
     def changing(self, author: str = "") -> Iterator[Transaction]:
         """A transaction in which this view is up to date, whatever another window has done."""
@@ -291,6 +305,11 @@ class Case:
         with self.changing() as transaction:
             if self.records(kind).get(key) != record:
                 put(transaction, kind, key, record, action)
+
+    def add(self, kind: type[R], key: str, record: R, action: str) -> None:
+        """Like `save`, but an entry is made even if nothing has changed."""
+        with self.changing() as transaction:
+            put(transaction, kind, key, record, action)
 
     def set_details(self, details: Details, before: Details | None = None) -> None:
         """`before` is what was edited, if not the details as this view has them."""

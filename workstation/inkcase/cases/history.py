@@ -1,30 +1,67 @@
-"""The log, and the reports that have been issued."""
+"""The log and the runs, as a reader wants them listed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
-from inkcase.cases.case import Case
+from inkcase.cases.case import Case, Result
+from inkcase.cases.planning import Planner, finding_title, title
+from inkcase.cases.records import Rerun
+from inkcase.cases.store import shown
+from inkcase.sdk import Table
 from inkcase_db import tables
 
+MOST_LISTED = 3
 _DERIVED = {table.name for table in (tables.originals, tables.pages, tables.pictures, tables.features)}
 
 
 def log(case: Case) -> list[Any]:
-    return case.store.rows(select(tables.log).order_by(tables.log.c.id))
+    """Up to the entry that this view of the case has reached."""
+    number = tables.log.c.id
+    return case.store.rows(select(tables.log).where(number <= case.last_entry).order_by(number))
 
 
-def actions(entries: Sequence[Any]) -> list[Any]:
-    """The entries that a reader cares for: not those for thumbnails, cached features and the like."""
-    return [entry for entry in entries if entry.table_name not in _DERIVED]
+def log_table(entries: Sequence[Any]) -> Table:
+    rows = tuple(
+        (str(e.id), shown(e.time), e.author, e.action) for e in entries if e.table_name not in _DERIVED
+    )
+    title = "Entries, without those for stored bytes, thumbnails and cached features"
+    return Table(title, ("Entry", "Time", "By", "Action"), rows)
 
 
-def report_count(case: Case) -> int:
-    return case.store.rows(select(func.count()).select_from(tables.reports))[0][0]
+def facts(case: Case, unkept: Mapping[str, Rerun] | None = None) -> Iterator[dict[str, Any]]:
+    """Of every finding of every run. `unkept` are reruns that a read-only case could not keep."""
+    planner, reruns = Planner(case), {**case.records(Rerun), **(unkept or {})}
+    for result in case.results.values():
+        run, again = result.run, reruns.get(str(result.run.id))
+        yield {
+            "finding": result.id,
+            "run": run.id,
+            "time": run.time,
+            "author": run.author,
+            "subject": finding_title(case, result),
+            "headline": result.headline,
+            "standing": planner.standing(result) or "current",
+            "rerun": again.verdict if again else "",
+        }
 
 
-def keep_report(case: Case, identifier: str, pdf: bytes) -> None:
-    with case.writing() as transaction:
-        who = {"author": transaction.author, "time": transaction.time}
-        transaction.add(tables.reports, f"Issued report {identifier}", identifier=identifier, data=pdf, **who)
+def runs_table(case: Case, unkept: Mapping[str, Rerun] | None = None) -> Table:
+    rows = tuple(tuple(map(str, (each | {"time": shown(each["time"])}).values())) for each in facts(case, unkept))
+    return Table("Runs", ("Finding", "Run", "Time", "By", "Subject", "Result", "Standing", "Rerun"), rows)
+
+
+def superseded_table(case: Case, results: Iterable[Result]) -> Table:
+    """A row for each run of these results, which are not current."""
+    planner, rows = Planner(case), []
+    for run, own in groupby(results, lambda result: result.run):
+        first, *more = own
+        said = (
+            f"{len(more) + 1} findings"
+            if len(more) >= MOST_LISTED
+            else "; ".join(r.headline for r in (first, *more))
+        )
+        rows.append((str(run.id), shown(run.time), title(case, run.plan), said, planner.standing(first)))
+    return Table("Other runs", ("Run", "Time", "Subject", "Result", "Why it is not reported"), tuple(rows))

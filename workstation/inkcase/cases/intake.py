@@ -55,8 +55,7 @@ def _decode(pool: Pool, path: Path, password: str | None, task: Task) -> tuple[b
 
 def _store(case: Case, path: Path, data: bytes, pages: list[jobs.PageFacts], about: Description) -> Outcome:
     sha256, name = pages[0].sha256, os.fsencode(path.name).decode(errors="replace")
-    with case.writing() as transaction:
-        case.refresh()  # inside the write lock, so that another window cannot take the same label
+    with case.changing() as transaction:
         for item in case.items.values():
             if item.sha256 == sha256:
                 return Outcome(path, item, duplicate=True)
@@ -78,7 +77,6 @@ def _store(case: Case, path: Path, data: bytes, pages: list[jobs.PageFacts], abo
             )
             for kind, picture in page.pictures:
                 transaction.add(tables.pictures, f"Pictured {what}", page_id=page_id, kind=kind, data=picture)
-    case.refresh()
     return Outcome(path, case.items[item_id])
 
 
@@ -86,6 +84,7 @@ def add_files(
     case: Case, pool: Pool, paths: Sequence[Path], about: Description, task: Task, password: str | None = None
 ) -> Iterator[Outcome]:
     """Each file is one transaction: it goes in with all its pages, or not at all."""
+    case.store.check_writable()
     about = case.settled(about)
 
     def decode(path: Path) -> tuple[bytes, list[jobs.PageFacts]] | InkcaseError:

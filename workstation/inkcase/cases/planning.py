@@ -13,12 +13,19 @@ from inkcase.runner.discovery import AUTO
 from inkcase.sdk import Analyzer, InkcaseError
 
 
+def calibration_named(chosen: ChosenCalibration) -> dict[str, Any]:
+    """A run names and hashes its calibration; the record that holds it stays in the case."""
+    return {"calibration": chosen.calibration.name, "sha256": chain.digest({"body": dumps(chosen)})}
+
+
 class Planner:
     """A view of the case at one moment; make a new one after any change."""
 
     def __init__(self, case: Case) -> None:
         self._case = case
         self._inputs: dict[tuple[int, str], tuple[Input, ...]] = {}
+        self._knowns: dict[tuple[str, str], tuple[Input, ...]] = {}
+        self._standing: dict[int, str] = {}
         self._settings: dict[str, dict[str, Any]] = {}
 
     @cached_property
@@ -71,17 +78,15 @@ class Planner:
         return self._inputs[item.id, word]
 
     def _known(self, writer: str, word: str) -> tuple[Input, ...]:
-        return tuple(part for item in self.writers.get(writer, []) for part in self.inputs(item, word))
+        if (writer, word) not in self._knowns:
+            items = self.writers.get(writer, [])
+            self._knowns[writer, word] = tuple(part for item in items for part in self.inputs(item, word))
+        return self._knowns[writer, word]
 
     def settings(self, analyzer: str) -> dict[str, Any]:
-        """A calibration is named and hashed here; the record that holds it stays in the case."""
         if analyzer not in self._settings:
             chosen = self._case.records(ChosenCalibration).get(analyzer)
-            self._settings[analyzer] = (
-                {"calibration": chosen.calibration.name, "sha256": chain.digest({"body": dumps(chosen)})}
-                if chosen
-                else {}
-            )
+            self._settings[analyzer] = calibration_named(chosen) if chosen else {}
         return self._settings[analyzer]
 
     def comparisons(self, name: str, analyzer: Analyzer) -> list[Plan]:
@@ -102,55 +107,74 @@ class Planner:
         return plans
 
     @cached_property
-    def _newest(self) -> dict[tuple[str, int, str], int]:
-        newest = {}
+    def _newest(self) -> dict[tuple[object, ...], int]:
+        """The last run on each subject that gave an answer; with "error" added, the last of any kind."""
+        newest: dict[tuple[object, ...], int] = {}
         for result in self._case.results.values():
             subject = result.run.plan.subject
-            if result.status != "error":
-                newest[subject] = result.run.id
+            subjects = [subject]
             if result.status == "ok" and not result.run.plan.known:  # "nothing was found" no longer holds
-                newest[AUTO, *subject[1:]] = result.run.id
+                subjects.append((AUTO, *subject[1:]))
+            for each in subjects:
+                newest[*each, "error"] = result.run.id
+                if result.status != "error":
+                    newest[each] = result.run.id
         return newest
 
     def is_newest(self, result: Result) -> bool:
-        """No later run has answered the same question."""
-        return result.run.id >= self._newest.get(result.run.plan.subject, 0)
+        """No later run has answered the same question. A failure replaces only earlier failures."""
+        subject = result.run.plan.subject
+        return result.run.id >= self._newest[(*subject, "error") if result.status == "error" else subject]
 
-    def is_stale(self, result: Result) -> bool:
-        plan = result.run.plan
+    def _changed(self, plan: Plan) -> str:
+        """How a run's inputs differ from what they would be now; empty if they do not."""
         item = self._case.items[plan.questioned[0].item_id]
         about = self._case.about(item.id)
-        if not plan.known:
-            return about.withdrawn or plan.questioned != (self.whole_page(plan.questioned[0].page_id),)
-        return (
-            about.withdrawn
-            or about.role != "questioned"
-            or plan.questioned != self.inputs(item, plan.word)
-            or plan.known != self._known(plan.writer, plan.word)
-            or plan.settings != self.settings(plan.analyzer)
-        )
+        if about.withdrawn or (plan.known and about.role != "questioned"):
+            return f"{about.label} is {'withdrawn' if about.withdrawn else 'no longer questioned'}"
+        present: tuple[Input, ...] = (self.whole_page(plan.questioned[0].page_id),)
+        if plan.known:
+            present = self.inputs(item, plan.word) + self._known(plan.writer, plan.word)
+        if present == plan.inputs:
+            return "the calibration has changed" * bool(
+                plan.known and plan.settings != self.settings(plan.analyzer)
+            )
+        if {each.item_id for each in present} != {each.item_id for each in plan.inputs}:
+            return "the items to compare have changed"
+        scales = {each.page_id: each.dpi for each in plan.inputs}
+        if any(scales.get(each.page_id, each.dpi) != each.dpi for each in present):
+            return "the scale has changed"
+        if {each.signature for each in present} != {each.signature for each in plan.inputs}:
+            return "what is marked as a signature has changed"
+        return "the regions have changed"
+
+    def is_stale(self, result: Result) -> bool:
+        return self.standing(result).startswith("stale")
 
     def standing(self, result: Result) -> str:
         """Why a result no longer counts; empty if it does."""
-        if self.is_stale(result):
-            return "stale: its inputs have changed"
-        return "" if self.is_newest(result) else "run again since"
+        if result.run.id not in self._standing:
+            changed = self._changed(result.run.plan)
+            later = "" if self.is_newest(result) else "run again since"
+            self._standing[result.run.id] = f"stale: {changed}" if changed else later
+        return self._standing[result.run.id]
 
     def current(self) -> list[Result]:
         return [result for result in self._case.results.values() if not self.standing(result)]
 
     @cached_property
-    def _runs_on(self) -> Counter[int]:
-        runs = {result.run.id: result.run for result in self._case.results.values()}
-        return Counter(run.plan.questioned[0].item_id for run in runs.values())
+    def _run_counts(self) -> Counter[object]:
+        """By questioned item, and by subject."""
+        plans = {result.run.id: result.run.plan for result in self._case.results.values()}.values()
+        return Counter(key for plan in plans for key in (plan.questioned[0].item_id, plan.subject))
 
     def other_runs(self, result: Result) -> str:
         """So that nobody can re-crop unseen until the number suits."""
         plan = result.run.plan
-        same = {r.run.id for r in self._case.results.values() if r.run.plan.subject == plan.subject}
         item_id = plan.questioned[0].item_id
-        label, others = self._case.about(item_id).label, self._runs_on[item_id] - 1
-        return f"Other runs on {label}: {others}, of which {len(same) - 1} asked this same question."
+        others, same = (self._run_counts[key] - 1 for key in (item_id, plan.subject))
+        label = self._case.about(item_id).label
+        return f"Other runs on {label}: {others}, of which {same} asked this same question."
 
 
 def title(case: Case, plan: Plan) -> str:
@@ -160,3 +184,9 @@ def title(case: Case, plan: Plan) -> str:
     return f"{case.about(first.item_id).label} and writer {plan.writer}" + (
         f", “{plan.word}”" if plan.word else ""
     )
+
+
+def finding_title(case: Case, result: Result) -> str:
+    """With its number, if its run has several."""
+    own, name = case.siblings(result), title(case, result.run.plan)
+    return name if len(own) == 1 else f"{name}, {own.index(result.id) + 1} of {len(own)}"

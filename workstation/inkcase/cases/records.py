@@ -27,6 +27,11 @@ class Details:
     def checked(self) -> "Details":
         if not (self.title.strip() and self.examiner.strip()):
             raise InkcaseError("A case needs a title and an examiner.")
+        first, second = (
+            text.casefold().split() for text in (self.first_proposition, self.second_proposition)
+        )
+        if not (first and second) or first == second:
+            raise InkcaseError("A case needs two different propositions.")
         return self
 
 
@@ -71,6 +76,17 @@ class ChosenCalibration:
             f"The calibration “{self.calibration.name}” was fitted to another analyzer or another "
             "version of its models. Run “inkcase calibrate” again."
         )
+
+
+@dataclass(frozen=True)
+class Rerun:
+    """How a run came out when it was worked again; its key is the run's id."""
+
+    verdict: Literal["reproduces", "does not reproduce", "could not be rerun"]
+    remarks: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join((f"{self.verdict}.", *self.remarks))
 
 
 def stored_name(kind: type) -> str:

@@ -14,7 +14,7 @@ from inkcase_db import tables
 
 def store_run(case: Case, plan: Plan, models: dict[str, str], findings: Sequence[Finding]) -> list[Result]:
     name = title(case, plan)
-    with case.writing() as transaction:
+    with case.changing() as transaction:
         who = {"author": transaction.author, "time": transaction.time}
         action = f"Ran {plan.analyzer} {plan.version}: {name}"
         action = f"Corrected {plan.corrections[-1]}: {name}" if plan.corrections else action
@@ -26,7 +26,6 @@ def store_run(case: Case, plan: Plan, models: dict[str, str], findings: Sequence
             brief |= {"data": dumps(body.pop("data")), "run_id": run_id}
             action = f"Finding for {name}: {finding.headline}"
             ids.append(transaction.add(tables.findings, action, body=dumps(body), **brief))
-    case.refresh()
     return [case.results[result_id] for result_id in ids]
 
 

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -70,11 +70,11 @@ class Store:
         self.path = path.absolute()
         self._engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self, patience: float = BUSY_SECONDS) -> sqlite3.Connection:
         # "file://" with an empty host, so that a Windows share's name stays part of the path.
         address = self.path.as_uri().replace("file://", "file:////", self.path.drive.startswith("\\\\"))
         mode = "ro" if self.read_only else "rw"
-        connection = sqlite3.connect(f"{address}?mode={mode}", BUSY_SECONDS, uri=True, isolation_level=None)
+        connection = sqlite3.connect(f"{address}?mode={mode}", patience, uri=True, isolation_level=None)
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
         return connection
@@ -87,6 +87,16 @@ class Store:
         except OSError:  # it has gone, as any use of it will say
             return False
         return marked or not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK))
+
+    @property
+    def busy(self) -> bool:
+        """Whether a read would have to wait for a writer. The window asks first, and comes back later."""
+        try:
+            with closing(self._connect(0)) as connection:
+                connection.execute("PRAGMA schema_version")
+        except sqlite3.Error as error:
+            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+        return False
 
     def _unusable(self, cause: object) -> Unusable:
         return Unusable(f"Cannot use {self.path.name}: {cause}.")

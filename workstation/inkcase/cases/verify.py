@@ -7,7 +7,7 @@ from sqlalchemy import select, text
 
 from inkcase.cases import chain
 from inkcase.cases.store import Store
-from inkcase.sdk import Task
+from inkcase.sdk import InkcaseError, Task
 from inkcase_db import tables
 
 _LOGGED = [table for table in tables.metadata.sorted_tables if table is not tables.log]
@@ -51,3 +51,8 @@ def verify(store: Store, task: Task) -> list[str]:
                 elif entry.digest != chain.digest(row._mapping):
                     problems.append(f"{_name(table.name, row.id, entry)} has been changed.")
     return problems + [f"{_name(*key, entry)} has been deleted." for key, entry in unseen.items()]
+
+
+def require_verified(store: Store, task: Task, otherwise: str) -> None:
+    if problems := verify(store, task):
+        raise InkcaseError(f"{otherwise}, because the case does not verify. {problems[0]}")

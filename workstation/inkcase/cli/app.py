@@ -7,7 +7,14 @@ from typing import Annotated
 
 import typer
 
-from inkcase.cli import case_commands, file_commands, population_commands, reader_commands
+from inkcase.cli import (
+    case_commands,
+    file_commands,
+    manage_commands,
+    population_commands,
+    reader_commands,
+    report_commands,
+)
 from inkcase.cli.output import complain, working
 
 app = typer.Typer(
@@ -60,7 +67,9 @@ def demo(
 app.add_typer(file_commands.app)
 app.add_typer(reader_commands.app)
 app.add_typer(population_commands.app)
-app.add_typer(case_commands.app, name="case", help="Create, fill, analyse, verify and report a case.")
+case_commands.app.add_typer(manage_commands.app)
+case_commands.app.add_typer(report_commands.app)
+app.add_typer(case_commands.app, name="case", help="Create, fill, analyse, review, verify and report a case.")
 
 
 def run() -> None:

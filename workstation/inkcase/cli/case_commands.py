@@ -2,30 +2,16 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
+from inkcase.cli.case_options import CasePath, FindingNumber, ItemName, given, open_case
 from inkcase.cli.output import Jobs, Json, Output, Password, complain, working
 
-if TYPE_CHECKING:
-    from inkcase.cases.case import Case
-
 app = typer.Typer()
-CasePath = Annotated[Path, typer.Argument(metavar="CASE", show_default=False)]
-ItemName = Annotated[str, typer.Argument(metavar="ITEM", help="A label, such as Q1, or a file name.")]
 Role = Literal["questioned", "known", "other"]
 Form = Literal["original", "copy", "fax", "photo"]
-
-
-def _open(path: Path) -> "Case":
-    from inkcase.cases.case import Case
-
-    return Case.open(path)
-
-
-def _given(**values: Any) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
 
 
 @app.command()
@@ -37,12 +23,13 @@ def new(
     client: str = "",
     laboratory: str = "",
     question: str = "",
+    received: str = "",
 ) -> None:
     """Create a case file."""
     from inkcase.cases.case import Case
     from inkcase.cases.records import Details
 
-    Case.create(path, Details(title, examiner, number, client, laboratory, question))
+    Case.create(path, Details(title, examiner, number, client, laboratory, question, received))
     print(f"Created {path}.")
 
 
@@ -63,10 +50,10 @@ def set_details(
     ] = None,
 ) -> None:
     """Change the case's details, or choose its calibration."""
-    case = _open(path)
-    changes = _given(title=title, examiner=examiner, number=number, client=client, laboratory=laboratory)
-    changes |= _given(question=question, received=received)
-    changes |= _given(first_proposition=first_proposition, second_proposition=second_proposition)
+    case = open_case(path)
+    changes = given(title=title, examiner=examiner, number=number, client=client, laboratory=laboratory)
+    changes |= given(question=question, received=received)
+    changes |= given(first_proposition=first_proposition, second_proposition=second_proposition)
     case.set_details(replace(case.details, **changes))
     if calibration:
         from inkcase.cases.population import choose_calibration
@@ -95,7 +82,7 @@ def add(
     role = role or ("known" if writer else "other")
     if (role == "known") != bool(writer.strip()):
         raise typer.BadParameter("known items need a writer, and only they have one", param_hint="--writer")
-    case, about, paths = _open(path), Description("", role, writer, **_given(form=form)), expand(files)
+    case, about, paths = open_case(path), Description("", role, writer, **given(form=form)), expand(files)
     failed = False
     while paths:
         locked = []
@@ -129,10 +116,10 @@ def item(
     ] = None,
 ) -> None:
     """Describe an item, change its role, or withdraw it."""
-    case = _open(path)
+    case = open_case(path)
     item_id = case.item_called(name).id
-    changes = _given(label=label, role=role or (writer and "known"), writer=writer, form=form)
-    changes |= _given(description=description, signature=signature, withdrawn=withdrawn)
+    changes = given(label=label, role=role or (writer and "known"), writer=writer, form=form)
+    changes |= given(description=description, signature=signature, withdrawn=withdrawn)
     case.describe(item_id, replace(case.about(item_id), **changes))
     print(f"{case.items[item_id].name} is {case.about(item_id).label}.")
 
@@ -151,7 +138,7 @@ def region(
     from inkcase.cases.records import Selection
     from inkcase.sdk import Region
 
-    case = _open(path)
+    case = open_case(path)
     pages = case.item_called(name).pages
     if page > len(pages) or not (box or clear):
         raise typer.BadParameter(f"give a box or --clear, on one of the item's {len(pages)} page(s)")
@@ -163,7 +150,7 @@ def region(
 
 @app.command()
 def run(path: CasePath, analyzer: str, as_json: Json = False, jobs: Jobs = None) -> None:
-    """Run an analyzer. “writer” weighs each questioned item against each known writer.
+    """Run an analyzer. A comparer weighs each questioned item against each known writer.
 
     A reader, or “auto”, reads every page.
     """
@@ -173,7 +160,7 @@ def run(path: CasePath, analyzer: str, as_json: Json = False, jobs: Jobs = None)
 
     if analyzer not in (*installed().analyzers, *installed().broken, AUTO):
         raise typer.BadParameter(f"choose from: {', '.join(installed().analyzers)}", param_hint="ANALYZER")
-    case = _open(path)
+    case = open_case(path)
     with working(as_json, jobs) as (pool, task, out):
         for result in analysis.run(case, pool, analyzer, task):
             subject = title(case, result.run.plan)
@@ -183,15 +170,15 @@ def run(path: CasePath, analyzer: str, as_json: Json = False, jobs: Jobs = None)
 @app.command()
 def correct(
     path: CasePath,
-    finding: Annotated[int, typer.Argument(help="Its number in “inkcase case show”.")],
-    field: Annotated[str, typer.Argument(help="Such as r3c5.")],
+    finding: FindingNumber,
+    field: Annotated[str, typer.Argument(help="Its name in the reading.")],
     text: Annotated[str, typer.Argument(help="What the page really shows.")],
     as_json: Json = False,
 ) -> None:
     """Correct one field of a reading, and conclude again. The case keeps both values."""
     from inkcase.cases import readings
 
-    case = _open(path)
+    case = open_case(path)
     with working(as_json) as (pool, task, out):
         result = readings.correct(case, pool, finding, field, text, task)
         out.finding({"finding": result.id}, f"Finding {result.id}", case.finding(result.id))
@@ -205,9 +192,9 @@ def rank(
     from inkcase.cases.ranking import export_rankings, ranking_table, rankings
     from inkcase.sdk import InkcaseError, verbal
 
-    case = _open(path)
+    case = open_case(path)
     if not (found := rankings(case)):
-        raise InkcaseError("There are no current comparisons. Run “inkcase case run CASE writer” first.")
+        raise InkcaseError("There are no current comparisons. Run a comparer with “inkcase case run” first.")
     print(verbal.SEARCH_WARNING)
     for ranking in found:
         Output().table(ranking_table(case, ranking))
@@ -218,42 +205,61 @@ def rank(
 @app.command()
 def show(path: CasePath, as_json: Json = False) -> None:
     """List the case's items and runs."""
-    from inkcase.cases.planning import Planner, title
+    from inkcase.cases import issued, opinions, reviews
+    from inkcase.cases.planning import Planner, finding_title, title
     from inkcase.sdk import InkcaseError, Table
+    from inkcase.sdk.plain import to_plain
 
     out = Output(as_json)
     try:
-        case = _open(path)
+        case = open_case(path)
     except InkcaseError as error:
         out.error({}, error)
         raise typer.Exit(1) from None
     planner = Planner(case)
     items = [
-        {"name": each.name, "sha256": each.sha256, "pages": len(each.pages), **asdict(case.about(each.id))}
+        {"name": each.name, "sha256": each.sha256, "pages": len(each.pages), "scale": case.scales(each)}
+        | vars(case.about(each.id))
         for each in case.items.values()
     ]
     runs: dict[int, dict[str, Any]] = {}
     for result in case.results.values():
-        facts = {"subject": title(case, result.run.plan), "stale": planner.is_stale(result), "findings": []}
-        entry = runs.setdefault(
-            result.run.id, {"analyzer": result.run.plan.analyzer, **asdict(result.run), **facts}
+        if result.run.id not in runs:
+            run, facts = (
+                result.run,
+                {"stale": planner.is_stale(result), "standing": planner.standing(result) or "current"},
+            )
+            runs[run.id] = {
+                "analyzer": run.plan.analyzer,
+                "subject": title(case, run.plan),
+                **facts,
+                "findings": [],
+            }
+            runs[run.id] |= to_plain(run) if as_json else {}
+        said = {"id": result.id, "status": result.status, "statement": result.statement}
+        runs[result.run.id]["findings"].append(
+            said | result.data | {"opinion": opinions.opinion_on(case, result)}
         )
-        entry["findings"].append(
-            {"id": result.id, "status": result.status, "statement": result.statement, **result.data}
-        )
-    details = case.details
+    details, whole = case.details, opinions.opinion_at(case, None)
+    review = reviews.state(reviews.reviews(case))
+    more = {
+        "opinion": whole.text if whole else "",
+        "review": review,
+        "reports": to_plain(issued.reports(case)),
+    }
     out.answer(
-        {**asdict(details), "items": items, "runs": list(runs.values())},
-        f"{details.title} (examiner: {details.examiner})",
+        {**asdict(details), "items": items, "runs": list(runs.values()), **more},
+        f"{details.title} (examiner: {details.examiner}; {review})"
+        + (f"\nOpinion: {whole.text}" if whole else ""),
     )
     if not as_json:
-        columns = ("label", "role", "writer", "pages", "name", "sha256")
+        columns = ("label", "role", "writer", "pages", "scale", "name", "sha256")
         rows = tuple(
             (*(str(each[key]) for key in columns), "withdrawn" if each["withdrawn"] else "") for each in items
         )
         out.table(Table("Items", (*columns, ""), rows))
         results = tuple(
-            (str(r.id), title(case, r.run.plan), r.headline, planner.standing(r))
+            (str(r.id), finding_title(case, r), r.headline, planner.standing(r))
             for r in case.results.values()
         )
         out.table(Table("Findings", ("finding", "subject", "result", ""), results))
@@ -269,14 +275,3 @@ def verify(path: CasePath) -> None:
         problems = verify(Store.open(path), task)
         print("\n".join(problems) or f"{path.name} is verified: everything in it agrees with its log.")
         out.failed = bool(problems)
-
-
-@app.command()
-def report(
-    path: CasePath, output: Annotated[Path, typer.Option("-o", "--output", show_default=False)]
-) -> None:
-    """Write the PDF report. A copy is kept in the case."""
-    from inkcase.report.issuing import issue
-
-    with working() as (pool, task, _):
-        print(f"Report {issue(_open(path), pool, output, task)} is in {output}.")

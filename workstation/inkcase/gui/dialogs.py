@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from PyQt6 import sip
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
+    QFileDialog,
     QFormLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -17,11 +20,21 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
+from inkcase.cases.case import Case
 from inkcase.cases.records import FORMS, ROLES, Description, Details
+from inkcase.gui.background import Lane
 from inkcase.gui.widgets import label
 from inkcase.sdk import InkcaseError
 
 R = TypeVar("R")
+
+
+def ask_output(parent: QWidget, title: str, case: Case, ending: str) -> Path | None:
+    """Where to save something. The name suggested is the case's, with this ending."""
+    suggestion = case.store.path.with_name(case.store.path.stem + ending)
+    dialog_filter = f"*{Path('x' + ending).suffix}"
+    name = QFileDialog.getSaveFileName(parent, title, str(suggestion), dialog_filter)[0]
+    return Path(name) if name else None
 
 
 class Form(QDialog, Generic[R]):
@@ -34,6 +47,7 @@ class Form(QDialog, Generic[R]):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._record: Any = record
         self._submit = submit
+        self.lane: Lane | None = None  # if one is given, `submit` runs on it
         self.editors: dict[str, Any] = {}
         self._readers: dict[str, Callable[[], object]] = {}
         self.rows = QFormLayout(self)
@@ -49,20 +63,28 @@ class Form(QDialog, Generic[R]):
 
     def _add(self, name: str, caption: str, editor: QWidget, read: Callable[[], object]) -> None:
         self.editors[name], self._readers[name] = editor, read
-        self.rows.insertRow(self.rows.rowCount() - 2, caption, editor)
+        if caption or isinstance(editor, QCheckBox):
+            self.rows.insertRow(self.rows.rowCount() - 2, caption, editor)
+        else:
+            self.rows.insertRow(self.rows.rowCount() - 2, editor)
         if len(self.editors) == 1:
             editor.setFocus()
         else:
             self.setTabOrder(list(self.editors.values())[-2], editor)
 
+    def explain(self, words: str) -> None:
+        if words:
+            shortened = words if len(words) < 900 else f"{words[:900]}…"
+            self.rows.insertRow(self.rows.rowCount() - 2, label(shortened))
+
     def line(self, name: str, caption: str) -> None:
         editor = QLineEdit(getattr(self._record, name))
         self._add(name, caption, editor, lambda: editor.text().strip())
 
-    def text(self, name: str, caption: str) -> None:
+    def text(self, name: str, caption: str, lines: int = 4) -> None:
         editor = QPlainTextEdit(getattr(self._record, name))
         editor.setTabChangesFocus(True)
-        editor.setFixedHeight(4 * editor.fontMetrics().height())
+        editor.setFixedHeight(lines * editor.fontMetrics().height())
         self._add(name, caption, editor, lambda: editor.toPlainText().strip())
 
     def choice(self, name: str, caption: str, choices: Iterable[str], editable: bool = False) -> None:
@@ -84,15 +106,33 @@ class Form(QDialog, Generic[R]):
         self._add(name, "", editor, editor.isChecked)
 
     def accept(self) -> None:
-        try:
-            if (
-                self._submit(replace(self._record, **{n: read() for n, read in self._readers.items()}))
-                is not False
-            ):
-                super().accept()
-        except InkcaseError as error:
-            self.problem.setText(str(error))
+        entered, submit = replace(self._record, **{n: read() for n, read in self._readers.items()}), self._submit
+
+        def attempt(_: object = None) -> object:
+            try:
+                return submit(entered)
+            except InkcaseError as error:
+                return error
+
+        if self.lane:
+            self.setEnabled(False)
+            self.lane.finished.connect(self._wake)
+            self.lane.start(attempt, self._answer)
+        else:
+            self._answer(attempt())
+
+    def _wake(self) -> None:
+        self.setEnabled(not (self.lane and self.lane.busy))
+
+    def _answer(self, outcome: object) -> None:
+        if sip.isdeleted(self):
+            return
+        self.setEnabled(True)
+        if isinstance(outcome, InkcaseError):
+            self.problem.setText(str(outcome))
             self.problem.show()
+        elif outcome is not False:
+            super().accept()
 
 
 class DetailsDialog(Form[Details]):

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from PyQt6.QtCore import QSize, Qt, pyqtSignal
-from PyQt6.QtGui import QPainter, QPaintEvent, QPixmap
+from PyQt6.QtCore import QPointF, QSize, Qt, QTimer, pyqtSignal
+from PyQt6.QtGui import QPainter, QPaintEvent, QPixmap, QPolygonF
 from PyQt6.QtWidgets import (
     QApplication,
     QCheckBox,
@@ -20,7 +20,11 @@ from PyQt6.QtWidgets import (
 )
 
 from inkcase.cases.case import Case, Result
-from inkcase.cases.planning import Planner, title
+from inkcase.cases.opinions import opinion_at, opinion_on
+from inkcase.cases.planning import Planner, finding_title, title
+from inkcase.cases.records import Rerun
+from inkcase.gui.listing import button, row_of
+from inkcase.imaging.extent import extent
 from inkcase.cases.readings import after_corrections
 from inkcase.cases.store import shown
 from inkcase.gui.field_editor import FieldEditor, Stepper
@@ -83,21 +87,30 @@ def scrolling(widgets: list[QWidget]) -> QScrollArea:
 class FindingsPanel(QWidget):
     chosen = pyqtSignal(Result)
     marks_changed = pyqtSignal()
+    opinion_wanted = pyqtSignal(Result)
+    rerun_wanted = pyqtSignal(Result)
 
     def __init__(self, case: Case) -> None:
         super().__init__()
         self._case = case
         self._rows: list[tuple[int, str]] | None = None
+        self._planner, self._seen = Planner(case), (0, False)  # as of this log entry, and with history or not
+        self._detailed: object = None  # what the details were made from
+        self._others: dict[int, Finding] = {}  # the rest of the chosen finding's run
+        self._later = QTimer(self, singleShot=True, interval=100, timeout=self._show)  # type: ignore[call-arg]
+        self.review = label(size=0.9, wrap=False)
+        self.review.setToolTip("Whether a second examiner has reviewed the case as it stands")
+        self.review.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.history = QCheckBox("Earlier runs")
         self.history.setToolTip("Every run is kept. Show those that a later one has replaced.")
         self.history.toggled.connect(self.refresh)
         self.list = QListWidget()
-        self.list.setUniformItemSizes(True)
+        self.list.setAccessibleName("Findings")
         self.list.setAlternatingRowColors(True)
         self.list.setSpacing(3)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._show)
-        self.list.itemClicked.connect(self._show)
+        self.list.itemClicked.connect(lambda: self.current and self.chosen.emit(self.current))
         self.finding: Finding | None = None
         self.editor, self.stepper = FieldEditor(), Stepper()
         self.editor.picked.connect(self.marks_changed)
@@ -107,7 +120,8 @@ class FindingsPanel(QWidget):
         self._parts.addWidget(QWidget())
         self._parts.setSizes([160, 480])
         header = QHBoxLayout()
-        header.addWidget(label("Findings", bold=True), 1)
+        header.addWidget(label("Findings", bold=True, wrap=False))
+        header.addWidget(self.review, 1)
         header.addWidget(self.history)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 2, 4, 0)
@@ -122,36 +136,61 @@ class FindingsPanel(QWidget):
         return self._case.results[row.data(RESULT_ID)] if row else None
 
     def marks(self) -> dict[int, list[Mark]]:
-        """What to draw for the chosen finding, by page."""
+        """What to draw, by page: the chosen finding, outlined among the others of its run."""
         marks = defaultdict(list)
-        if result := self.current:
-            for mark in (*self.stepper.marks(), *self.editor.marks()):
+        if (result := self.current) and self.finding and not self._later.isActive():
+            others = [mark for other in self._others.values() for mark in other.marks]
+            outline = [Mark("polygon", around, tone="plain")] if others and (around := extent(self.finding.marks)) else []
+            for mark in (*others, *outline, *self.stepper.marks(), *self.editor.marks()):
                 marks[result.run.plan.inputs[mark.sample].page_id].append(mark)
         return marks
 
+    def pick_at(self, point: QPointF) -> None:
+        """The field under a point of the page, in whichever of the run's findings it is."""
+
+        def holds(finding: Finding | None) -> bool:
+            shape = QPolygonF([QPointF(*corner) for corner in extent(finding.marks)] if finding else [])
+            return shape.containsPoint(point, Qt.FillRule.OddEvenFill)
+
+        under = [number for number, other in self._others.items() if holds(other)]
+        if under and not holds(self.finding):
+            self.choose(under[0])
+        self.editor.pick_at(point)
+
+    def _row_of(self, result_id: int) -> int:
+        return next((n for n, row in enumerate(self._rows or ()) if row[0] == result_id), -1)
+
     def choose(self, result_id: int) -> None:
-        self.list.setCurrentRow(
-            next((n for n, row in enumerate(self._rows or ()) if row[0] == result_id), -1)
-        )
+        self.refresh()
+        if self._row_of(result_id) < 0 and result_id in self._case.results:
+            self.history.setChecked(True)
+        self.list.setCurrentRow(self._row_of(result_id))
+
+    def _words(self, result: Result) -> str:
+        """A run is named once, over the first of its findings."""
+        own, headline = self._case.siblings(result), " ".join(result.headline.split())
+        line = f"{own.index(result.id) + 1}.  {headline}" if len(own) > 1 else headline
+        if result.id != own[0]:
+            return line
+        standing = self._planner.standing(result).split(":")[0]
+        return title(self._case, result.run.plan) + (f" ({standing})" if standing else "") + f"\n{line}"
 
     def refresh(self) -> None:
-        planner, rows, current = Planner(self._case), [], self.current
-        for result in self._case.results.values():
-            if self.history.isChecked() or planner.is_newest(result):
-                standing = planner.standing(result).split(":")[0]
-                name = title(self._case, result.run.plan) + (f" ({standing})" if standing else "")
-                rows.append((result.id, f"{name}\n{result.headline}"))
-        if rows == self._rows:
+        if (state := (self._case.last_entry, self.history.isChecked())) == self._seen:
             return
-        self._rows = rows
-        self.list.blockSignals(True)
-        self.list.clear()
-        for result_id, text in rows:
-            row = QListWidgetItem(text, self.list)
-            row.setData(RESULT_ID, result_id)
-            row.setToolTip(tip(text))
-        self.choose(after_corrections(self._case, current).id if current else 0)
-        self.list.blockSignals(False)
+        self._seen, self._planner, current = state, Planner(self._case), self.current
+        listed = (r for r in self._case.results.values() if state[1] or self._planner.is_newest(r))
+        if (rows := [(result.id, self._words(result)) for result in listed]) != self._rows:
+            self._rows, height = rows, self.fontMetrics().lineSpacing()
+            self.list.blockSignals(True)
+            self.list.clear()
+            for result_id, text in rows:
+                row = QListWidgetItem(text, self.list)
+                row.setData(RESULT_ID, result_id)
+                row.setToolTip(tip(text))
+                row.setSizeHint(QSize(100, height * (1 + ("\n" in text)) + 2))
+            self.list.setCurrentRow(self._row_of(after_corrections(self._case, current).id if current else 0))
+            self.list.blockSignals(False)
         self._show()
 
     def copy(self) -> None:
@@ -159,34 +198,59 @@ class FindingsPanel(QWidget):
             clipboard.setText(self.finding.clipboard or self.finding.statement)
 
     def _show(self) -> None:
-        result = self.current
-        self.finding = finding = self._case.finding(result.id) if result else None
-        editable = result and not self._case.store.read_only and not Planner(self._case).standing(result)
+        result, case = self.current, self._case
+        standing = self._planner.standing(result) if result else ""
+        notes = result and (finding_title(case, result), self._planner.other_runs(result), opinion_at(case, result))
+        state = result and result.id, bool(self._rows), standing, notes, result and self._rerun(result)
+        if state == self._detailed:
+            return
+        if result and case.store.busy:  # another thread or window is committing
+            self._later.start()
+            return
+        self._later.stop()
+        self._detailed, known = state, self._others
+        self._others = {n: known.get(n) or case.finding(n) for n in (case.siblings(result) if result else ())}
+        self.finding = finding = self._others.pop(result.id) if result else None
         self.stepper.show_finding(finding)
-        self.editor.show_finding(finding if editable else None)
+        self.editor.show_finding(None if standing or case.store.read_only else finding)
         if result and finding:
             widgets = self._details(result, finding)
             self.chosen.emit(result)
         else:
             first = (
                 "Import a questioned item and at least one known writer's, then press Compare. "
-                "For a puzzle, press Read."
+                "To have a page read and solved, press Read."
             )
             widgets = [label("Choose a finding to see it beside its pages." if self._rows else first)]
         if old := self._parts.replaceWidget(1, scrolling(widgets)):
             old.deleteLater()
 
+    def _rerun(self, result: Result) -> str:
+        again = self._case.records(Rerun).get(str(result.run.id))
+        return f" When last rerun: it {again}" if again else ""
+
+    def _opinion(self, result: Result) -> list[QWidget]:
+        words, given, row = opinion_on(self._case, result), opinion_at(self._case, result), QWidget()
+        self.opinion = button("My opinion…", lambda: self.opinion_wanted.emit(result), not self._case.store.read_only)
+        self.rerun = button("Rerun", lambda: self.rerun_wanted.emit(result))
+        self.rerun.setToolTip("Work it out again from the originals, and see whether it reproduces")
+        row.setLayout(buttons := row_of((self.opinion, self.rerun, None)))
+        buttons.setContentsMargins(0, 0, 0, 0)
+        said = f"My opinion: {words}" if words else "⚠ Your opinion was on a different result."
+        return [label(said), row] if given else [row]
+
     def _details(self, result: Result, finding: Finding) -> list[QWidget]:
-        planner, run = Planner(self._case), result.run
         widgets: list[QWidget] = []
-        if standing := planner.standing(result):
+        if standing := self._planner.standing(result):
             widgets.append(label(f"⚠ This result is not reported ({standing}).", bold=True))
         widgets += [label(finding.headline, bold=True, size=1.15), label(finding.statement)]
         for plot in finding.plots:
             widgets += [PlotView(plot), label(plot.caption, size=0.85)]
+        widgets += self._opinion(result)
         widgets += [label(words) for words in (*finding.remarks, finding.legend) if words]
         widgets += map(table_view, filter(None, (self._case.corrections(result), *finding.tables)))
         for figure in finding.figures:
             widgets += [_FigureView(figure), label(figure.caption, size=0.85)]
-        widgets.append(label(f"Run {run.id}, {shown(run.time)}. {planner.other_runs(result)}", size=0.85))
+        run = f"Run {result.run.id}, {shown(result.run.time)}. {self._planner.other_runs(result)}"
+        widgets.append(label(run + self._rerun(result), size=0.85))
         return widgets

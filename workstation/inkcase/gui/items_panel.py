@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from PyQt6.QtCore import QModelIndex, QPoint, QSize, Qt, pyqtBoundSignal, pyqtSignal
+from PyQt6.QtCore import QModelIndex, QPoint, QSize, Qt, QTimer, pyqtBoundSignal, pyqtSignal
 from PyQt6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PyQt6.QtWidgets import (
     QLineEdit,
@@ -18,13 +18,16 @@ from PyQt6.QtWidgets import (
 from inkcase.cases import intake
 from inkcase.cases.case import Case
 from inkcase.cases.records import ROLES, Description
+from inkcase.cases.search import Hit, excerpt, search
 from inkcase.files import natural
-from inkcase.gui.widgets import label
+from inkcase.gui.widgets import label, tip
 from inkcase.sdk import InkcaseError
 
 ICON = 44
 ITEM_ID = Qt.ItemDataRole.UserRole
 GROUP = Qt.ItemDataRole.UserRole + 1
+HIT = Qt.ItemDataRole.UserRole + 2
+MOST_HITS = 20  # shown under one item
 
 
 class _Thumbnails(QStyledItemDelegate):
@@ -34,9 +37,13 @@ class _Thumbnails(QStyledItemDelegate):
         super().__init__(parent)
         self._case = case
         self._icons: dict[int, QIcon] = {}
+        self.later = QTimer(self, singleShot=True, interval=200)  # type: ignore[call-arg]
 
     def _icon(self, item_id: int) -> QIcon:
         if item_id not in self._icons:
+            if self._case.store.busy:
+                self.later.start()
+                return QIcon()
             picture, framed = QPixmap(), QPixmap(2 * ICON, 2 * ICON)
             try:
                 picture.loadFromData(
@@ -60,33 +67,34 @@ class _Thumbnails(QStyledItemDelegate):
             option.icon = self._icon(item_id)
             option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex) -> QSize:
-        return QSize(100, ICON + 6 if index.data(ITEM_ID) else option.fontMetrics.height() + 10)
-
 
 class ItemsPanel(QWidget):
     chosen = pyqtSignal(int)
     activated = pyqtSignal(int)
+    found = pyqtSignal(Hit)  # one of a search's hits is chosen
+    opened = pyqtSignal(Hit)  # or activated
 
     def __init__(self, case: Case) -> None:
         super().__init__()
         self._case = case
         self._shown: Any = None
         self.search = QLineEdit()
-        self.search.setPlaceholderText("Search items…")
+        self.search.setPlaceholderText("Search items and notes…")
+        self.search.setAccessibleName("Search")
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self.refresh)
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(12)
         self.tree.setIconSize(QSize(ICON, ICON))
-        self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.tree.setItemDelegate(_Thumbnails(case, self))
+        self.tree.setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.tree.setItemDelegate(thumbnails := _Thumbnails(case, self))
+        thumbnails.later.timeout.connect(self.tree.doItemsLayout)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.tree.currentItemChanged.connect(lambda: self._announce(self.chosen))
-        self.tree.itemClicked.connect(lambda: self._announce(self.chosen))
-        self.tree.itemActivated.connect(lambda: self._announce(self.activated))
-        self._hint = label("Drop scans or photos here, or press Import.")
+        self.tree.currentItemChanged.connect(lambda: self._announce(self.chosen, self.found))
+        self.tree.itemClicked.connect(lambda: self._announce(self.chosen, self.found))
+        self.tree.itemActivated.connect(lambda: self._announce(self.activated, self.opened))
+        self._hint = label()
         column = QVBoxLayout(self)
         column.setContentsMargins(4, 2, 0, 0)
         for widget in (self.search, self._hint, self.tree):
@@ -95,46 +103,77 @@ class ItemsPanel(QWidget):
     @property
     def current(self) -> int | None:
         row = self.tree.currentItem()
+        if row and (hit := row.data(0, HIT)):
+            return hit.item_id
         return row.data(0, ITEM_ID) if row else None
 
-    def _announce(self, signal: pyqtBoundSignal) -> None:
-        if self.current:
-            signal.emit(self.current)
+    def start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _announce(self, of_item: pyqtBoundSignal, of_hit: pyqtBoundSignal) -> None:
+        if (row := self.tree.currentItem()) and (hit := row.data(0, HIT)):
+            of_hit.emit(hit)
+        elif self.current:
+            of_item.emit(self.current)
 
     def group_at(self, point: QPoint) -> Description | None:
         """The role and writer of the group under a point on the screen."""
         viewport = self.tree.viewport()
         row = self.tree.itemAt(viewport.mapFromGlobal(point)) if viewport else None
-        return (row.parent() or row).data(0, GROUP) if row else None
+        while row and (parent := row.parent()):
+            row = parent
+        return row.data(0, GROUP) if row else None
+
+    def _group(self, name: str, about: Description | None = None) -> QTreeWidgetItem:
+        group, bold = QTreeWidgetItem(self.tree, [name]), self.font()
+        bold.setBold(True)
+        group.setFont(0, bold)
+        group.setSizeHint(0, QSize(100, self.fontMetrics().height() + 10))
+        group.setData(0, GROUP, about)
+        return group
+
+    def _add_hits(self, parent: QTreeWidgetItem, hits: list[Hit], query: str) -> None:
+        hits = [hit for hit in hits if hit.source != "item"]
+        for hit in hits[:MOST_HITS]:
+            row = QTreeWidgetItem(parent, [f"{hit.source.capitalize()}: {hit.where}\n{excerpt(hit, query)}"])
+            row.setData(0, HIT, hit)
+            row.setToolTip(0, tip(f"{hit.where}\n{hit.text[:600]}"))
+        if len(hits) > MOST_HITS:
+            QTreeWidgetItem(parent, [f"and {len(hits) - MOST_HITS} more"])
 
     def refresh(self) -> None:
-        state = dict(self._case.records(Description)), self.search.text().casefold()
+        case, query = self._case, self.search.text().strip()
+        state = case.records(Description), query and (query, case.last_entry)
         if state == self._shown:
             return
         self._shown, current = state, self.current
+        hits: dict[int | None, list[Hit]] = defaultdict(list)
+        for hit in search(case, query):
+            hits[hit.item_id].append(hit)
         groups = defaultdict(list)
-        for item in self._case.items.values():
-            about = self._case.about(item.id)
-            if state[1] in f"{about.label} {item.name} {about.writer} {about.description}".casefold():
-                groups[
-                    (len(ROLES), "") if about.withdrawn else (ROLES.index(about.role), about.writer)
-                ].append(item)
+        for item in case.items.values():
+            if not query or item.id in hits:
+                about = case.about(item.id)
+                groups[(len(ROLES), "") if about.withdrawn else (ROLES.index(about.role), about.writer)].append(item)
         self.tree.blockSignals(True)
         self.tree.clear()
-        bold = self.font()
-        bold.setBold(True)
+        size = QSize(100, ICON + 6)
         for rank, writer in sorted(groups, key=lambda group: (group[0], natural(group[1]))):
-            group = QTreeWidgetItem(
-                self.tree, [f"Known: {writer}" if writer else (*ROLES, "withdrawn")[rank].capitalize()]
-            )
-            group.setFont(0, bold)
-            group.setData(0, GROUP, Description("", ROLES[rank], writer) if rank < len(ROLES) else None)
+            name = f"Known: {writer}" if writer else (*ROLES, "withdrawn")[rank].capitalize()
+            group = self._group(name, Description("", ROLES[rank], writer) if rank < len(ROLES) else None)
             for item in groups[rank, writer]:
                 pages = f", {len(item.pages)} pages" if len(item.pages) > 1 else ""
-                row = QTreeWidgetItem(group, [f"{self._case.about(item.id).label}{pages}\n{item.name}"])
+                row = QTreeWidgetItem(group, [f"{case.about(item.id).label}{pages}\n{item.name}"])
                 row.setData(0, ITEM_ID, item.id)
+                row.setSizeHint(0, size)
+                if query:
+                    self._add_hits(row, hits[item.id], query)
                 if item.id == current:
                     self.tree.setCurrentItem(row)
+        if None in hits:
+            self._add_hits(self._group("Elsewhere in the case"), hits[None], query)
         self.tree.expandAll()
         self.tree.blockSignals(False)
-        self._hint.setVisible(not self._case.items)
+        self._hint.setText("Nothing holds all those words." if query else "Drop scans or photos here, or press Import.")
+        self._hint.setVisible(not self.tree.topLevelItemCount())

@@ -2,10 +2,13 @@
 
 import math
 import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from inkcase.imaging.limits import NeedsPassword, Undecodable, check_pixels
@@ -61,19 +64,30 @@ class PdfFile:
             if hasattr(self, "_document"):
                 self._document.close()
 
+    @contextmanager
+    def _opened(self, index: int) -> Iterator[Any]:
+        with _LOCK, closing(self._document[index]) as page:
+            yield page
+
     def page(self, index: int) -> Page:
-        with _LOCK:
-            page = self._document[index]
-            try:
-                return self._render(page)
-            finally:
-                page.close()
+        with self._opened(index) as page:
+            return self._render(page)
+
+    def picture(self, index: int, width: int) -> NDArray[np.uint8]:
+        """A page at this width, for reading on the screen."""
+        with self._opened(index) as page:
+            across, down = page.get_size()
+            return self._pixels(page, width, round(width * down / across))
 
     def _render(self, page: Any) -> Page:
         images = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
         dpi = _resolution(page, images)
         width, height = (max(round(side * dpi / 72), 1) for side in page.get_size())
         check_pixels(width, height)
+        notes = (JBIG2_NOTE,) if any("JBIG2Decode" in image.get_filters() for image in images) else ()
+        return Page(self._pixels(page, width, height), believed(dpi), notes)
+
+    def _pixels(self, page: Any, width: int, height: int) -> NDArray[np.uint8]:
         bitmap = pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGR, rev_byteorder=True)
         bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
         where = (bitmap, page, 0, 0, width, height, 0, raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER)
@@ -84,5 +98,4 @@ class PdfFile:
         gray = all(np.array_equal(pixels[..., 0], pixels[..., channel]) for channel in (1, 2))
         pixels = np.array(pixels[..., 0] if gray else pixels, order="C")
         bitmap.close()
-        notes = (JBIG2_NOTE,) if any("JBIG2Decode" in image.get_filters() for image in images) else ()
-        return Page(pixels, believed(dpi), notes)
+        return pixels

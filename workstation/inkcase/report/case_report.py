@@ -1,23 +1,25 @@
 """What a case's report says, and in what order."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-from inkcase.cases import history, intake
+from inkcase.cases import contents, history, issued, opinions, reviews
 from inkcase.cases.case import Case, Result
+from inkcase.cases.custody import custody_table, handovers
 from inkcase.cases.planning import Planner, title
-from inkcase.cases.plans import Input
 from inkcase.cases.ranking import ranking_table, rankings
-from inkcase.cases.running import sample_name
+from inkcase.cases.records import Rerun
 from inkcase.cases.store import now, shown
-from inkcase.cases.verify import verify
-from inkcase.imaging.drawing import region_mark
+from inkcase.cases.verify import require_verified
 from inkcase.report import text
-from inkcase.report.figures import PageFigure, Picture
+from inkcase.report.findings import Findings, groups, results_of
 from inkcase.report.layout import Layout
-from inkcase.sdk import Finding, InkcaseError, Region, Section, Table, Task, verbal
+from inkcase.report.orders import Made, Order
+from inkcase.sdk import Section, Table, Task, verbal
 
 MEANING = (
     "A likelihood ratio (LR) says how many times more probable the findings are if the first proposition "
@@ -27,38 +29,42 @@ MEANING = (
 LIMITATIONS = (
     "The results concern only the items listed, as they were received. They were computed from pictures of "
     "the documents, and cannot take account of what a picture does not show.",
-    "The findings are a machine's output and not the examiner's opinion.",
+    "The findings are a machine's output. The examiner's opinion is always named as such.",
     "The log's hash chain shows casual edits to the case file. Whoever holds the file could rebuild the "
     "chain, which is why its last hash is printed here.",
 )
-UNREVIEWED = "This report has not been reviewed by a second examiner."
-MOST_KNOWN_FIGURES = 4
-
-
-def _area(sample: Input, width: int, height: int) -> Region:
-    """What to show of a page: all of it, or a region with some of its surroundings."""
-    if (region := sample.region) is None:
-        return Region(0, 0, width, height)
-    room = max(region.width, region.height) // 12
-    left, top = max(region.x - room, 0), max(region.y - room, 0)
-    right, bottom = min(region.x + region.width + room, width), min(region.y + region.height + room, height)
-    return Region(left, top, right - left, bottom - top)
+DRAFT = "Draft, not issued"
+NOT_SHOWN = "Left out, and other runs"
+MOST_SUMMARISED = 3  # of one run's findings
 
 
 class _Writer:
-    def __init__(self, case: Case, task: Task) -> None:
-        self.case, self.task, self.planner = case, task, Planner(case)
-        self.log = history.log(case)
-        self.time, details = now(), case.details
+    def __init__(self, case: Case, order: Order, task: Task) -> None:
+        self.case, self.order, self.planner = case, order, Planner(case)
+        self.log, self.earlier, details = history.log(case), issued.reports(case), case.details
         stamp = hashlib.sha256(self.log[-1].hash.encode()).hexdigest()[:8]
         name = " ".join((details.number or details.title).split())[:40]
-        self.identifier = f"{name}-R{history.report_count(case) + 1}-{stamp}"
-        self.out = Layout("Document examination report", f"Report {self.identifier}", details.examiner)
-        self.results = sorted(self.planner.current(), key=lambda r: (r.run.plan.questioned[0].item_id, r.id))
-        self._pictures: dict[Input, Picture] = {}
+        self.identifier = DRAFT if order.draft else f"{name}-R{len(self.earlier) + 1}-{stamp}"
+        self.out = Layout(
+            f"{'Amended document' if order.amends else 'Document'} examination report",
+            f"{DRAFT}: {name}" if order.draft else f"Report {self.identifier}",
+            details.examiner,
+            paper=order.design.paper,
+            watermark="DRAFT" * order.draft,
+        )
+        self.out.letterhead(details.laboratory, order.design.logo)
+        every = contents.parts(case, order.design)
+        self.parts, self.left_out = (
+            [part for part in every if part.shown is shown] for shown in (True, False)
+        )
+        self.results = results_of(self.parts)
+        self.others = [result for result in case.results.values() if self.planner.standing(result)]
+        self.has_ratios = any("log10_lr" in result.data for result in self.results)
+        self.reviews, self.opinions = reviews.reviews(case, order.design), opinions.signed(case)
+        self.chapter = Findings(self.out, case, self.planner, task)
 
     def front(self) -> None:
-        d = self.case.details
+        d, amends = self.case.details, self.order.amends
         facts = {
             "Case": d.title,
             "Case number": d.number,
@@ -67,26 +73,73 @@ class _Writer:
             "Examiner": d.examiner,
             "Received": d.received,
             "Case opened": shown(self.log[0].time),
-            "Report": f"{self.identifier}, issued {shown(self.time)}",
+            "Report": f"{self.identifier}, {'made' if self.order.draft else 'issued'} {shown(now())}",
         }
+        standing = (each for each in self.earlier if not each.replaced_by)
+        if others := [
+            each.identifier for each in standing if not amends or each.identifier != amends.replaces
+        ]:
+            facts["Other reports"] = f"{', '.join(others)}, which this does not replace"
         self.out.table(Table("", (), tuple((name, value or "not stated") for name, value in facts.items())))
+        if amends:
+            (old,) = (each for each in self.earlier if each.identifier == amends.replaces)
+            self.out.say(
+                f"This report replaces report {old.identifier}, issued {shown(old.time)}.", text.RESULT
+            )
+            self.out.say(f"Reason for the amendment: {amends.reason}")
+
+    def _summarise(self, results: list[Result]) -> None:
+        states = Counter(result.status for result in results)
+        counts = (("not suitable", states["unsuitable"]), ("failed", states["error"]))
+        aside = "".join(f"; {count} {words}" for words, count in counts if count)
+        self.out.say(
+            f"{title(self.case, results[0].run.plan)}. {len(results)} findings{aside}. See “Findings”."
+        )
 
     def summary(self) -> None:
+        say = self.out.say
         self.out.heading("Summary")
         if question := self.case.details.question:
-            self.out.say(f"Question asked: {question}")
-        for result in self.results:
-            self.out.say(f"{title(self.case, result.run.plan)}. {result.statement}")
-        if not self.results:
-            self.out.say("There is no result for the items as they now stand.")
-        results = self.case.results.values()
-        if stale := sum(self.planner.is_newest(r) and self.planner.is_stale(r) for r in results):
-            self.out.say(
-                f"Results left out because their inputs have changed since: {stale}. See “Other runs”."
+            say(f"Question asked: {question}")
+        if (whole := self.opinions.get(opinions.WHOLE_CASE)) and whole.record:
+            say(
+                f"The examiner's opinion ({whole.author}, {shown(whole.time)}): {whole.record.text}",
+                text.OPINION,
             )
-        if any("log10_lr" in result.data for result in self.results):
-            self.out.say(MEANING)
-        self.out.say(UNREVIEWED)
+            if any(result.run.id > whole.record.last_run for result in self.results):
+                say("That opinion was given before some of the results below were obtained.")
+        else:
+            say("The examiner has recorded no opinion on the case as a whole.")
+        for group in groups(self.parts):
+            if len(group) > MOST_SUMMARISED:
+                self._summarise(results_of(group))
+                continue
+            for part in group:
+                if isinstance(part.content, Result):
+                    say(f"{part.title}. {part.content.statement}")
+        if not self.results and not results_of(self.left_out):
+            say("There is no result for the items as they now stand.")
+        if self.has_ratios:
+            say(MEANING)
+        self._cautions()
+        for sentence in reviews.standing(self.reviews):
+            say(sentence)
+
+    def _cautions(self) -> None:
+        reruns, chosen = self.case.records(Rerun), len(results_of(self.left_out))
+        again = (reruns.get(str(result.run.id)) for result in self.results)
+        counts = {
+            "Findings that the examiner has left out": chosen,
+            "Figures and charts left out": len(self.left_out) - chosen,
+            "Results left out because their inputs have changed since": sum(
+                map(self.planner.is_newest, self.others)
+            ),
+            "Other runs in the case": len({result.run.id for result in self.others}),
+        }
+        if told := [f"{words}: {count}." for words, count in counts.items() if count]:
+            self.out.say(f"{' '.join(told)} See “{NOT_SHOWN}”.")
+        if failed := sum(bool(each and each.verdict == "does not reproduce") for each in again):
+            self.out.say(f"Findings whose run did not reproduce when last rerun: {failed}.", text.RESULT)
 
     def items(self) -> None:
         self.out.heading("Items")
@@ -105,91 +158,51 @@ class _Writer:
             )
             rows.append((about.label, role, "\n".join(filter(None, lines))))
         self.out.table(Table("", ("Label", "Role", "File"), tuple(rows)))
+        if (custody := custody_table(self.case, handovers(self.case))).rows:
+            self.out.heading(custody.title, 1)
+            self.out.table(replace(custody, title=""))
+        else:
+            self.out.say("No custody entries have been made.")
         self.out.heading("Propositions")
         self.out.say(f"1. {self.case.details.first_proposition}\n2. {self.case.details.second_proposition}")
 
-    def _picture(self, sample: Input) -> Picture:
-        if sample not in self._pictures:
-            page = intake.load_page(self.case, sample.page_id)
-            self._pictures[sample] = Picture(page, _area(sample, page.width, page.height), sample.dpi)
-        return self._pictures[sample]
-
-    def _pages(self, result: Result, finding: Finding) -> None:
-        plan, half = result.run.plan, self.out.width / 2 - 8
-        unmarked = []
-        for index, sample in enumerate(plan.inputs):
-            self.task.progress("Writing the report")
-            regions = [region_mark(region, True) for region in sample.excluded]
-            regions += [region_mark(sample.region, False)] if sample.region else []
-            marks = [mark for mark in finding.marks if mark.sample == index]
-            if marks or (index < len(plan.questioned) and regions):
-                figures = [PageFigure(self._picture(sample), own, half, 300) for own in ((), regions + marks)]
-                dotted = " Dotted boxes were left out." if sample.excluded else ""
-                caption = (
-                    f"{sample_name(self.case, sample)}, clean (left) and marked (right). {finding.legend}"
-                )
-                self.out.figure(figures, caption + dotted)
-            else:
-                unmarked.append((sample, regions))
-        for start in range(0, min(len(unmarked), MOST_KNOWN_FIGURES), 2):
-            row = unmarked[start : start + 2]
-            names = " and ".join(sample_name(self.case, sample) for sample, _ in row)
-            self.out.figure(
-                [PageFigure(self._picture(s), regions, half, 230) for s, regions in row], f"{names}."
-            )
-        if len(unmarked) > MOST_KNOWN_FIGURES:
-            self.out.say(f"Further samples, used but not pictured: {len(unmarked) - MOST_KNOWN_FIGURES}.")
-
-    def finding(self, result: Result) -> Finding:
-        finding, run = self.case.finding(result.id), result.run
-        self.out.heading(title(self.case, run.plan), 1, 330)
-        self.out.say(finding.statement, text.RESULT)
-        for remark in finding.remarks:
-            self.out.say(remark)
-        self.out.say(
-            f"Run {run.id}, by {run.author} on {shown(run.time)}, used "
-            f"{'; '.join(sample_name(self.case, sample) for sample in run.plan.inputs)}. "
-            f"{self.planner.other_runs(result)}"
-        )
-        for plot in finding.plots:
-            self.out.plot(plot)
-        self._pages(result, finding)
-        for table in filter(None, (self.case.corrections(result), *finding.tables)):
-            self.out.table(table)
-        self.out.images(finding.figures)
-        return finding
-
-    def findings(self) -> list[Section]:
-        """Returns the accounts of method that the findings rest on."""
-        self.out.heading("Findings", room=370 if self.results else 110)
-        searches = [ranking for ranking in rankings(self.case) if len(ranking) > 1]
+    def findings(self) -> None:
+        self.out.heading("Findings", room=460 if self.parts else 110)
+        reported = {result.id for result in self.results}
+        searches = [own for own in rankings(self.case) if len(own) > 1 and any(r.id in reported for r in own)]
         for ranking in searches:
             self.out.table(ranking_table(self.case, ranking))
-        if searches or not self.results:
+        if searches or not self.parts:
             self.out.say(verbal.SEARCH_WARNING if searches else "None.")
-        sections = [section for result in self.results for section in self.finding(result).method]
-        reported = {result.id for result in self.results}
-        rows = tuple(
-            (
-                str(r.run.id),
-                shown(r.run.time),
-                title(self.case, r.run.plan),
-                r.headline,
-                self.planner.standing(r),
-            )
-            for r in self.case.results.values()
-            if r.id not in reported
-        )
-        if rows:
-            self.out.heading("Other runs", 1)
-            self.out.table(Table("", ("Run", "Time", "Subject", "Result", "Why it is not reported"), rows))
-        return list(dict.fromkeys(sections))
+        self.chapter.write(self.parts)
 
-    def method(self, sections: list[Section]) -> None:
+    def not_shown(self) -> None:
+        """So that a choice of findings hides nothing."""
+        printed = {self.case.place(r) for r in self.results if opinions.opinion_on(self.case, r)}
+        unprinted = tuple(
+            (
+                f"{entry.record.subject}: {entry.record.statement}",
+                entry.record.text,
+                entry.author,
+                shown(entry.time),
+            )
+            for key, entry in self.opinions.items()
+            if entry.record and key != opinions.WHOLE_CASE and key not in printed
+        )
+        left_out = tuple((part.title, part.headline or "a figure or chart") for part in self.left_out)
+        tables = (
+            Table("Left out by the examiner", ("Subject", "Result"), left_out),
+            history.superseded_table(self.case, self.others),
+            Table("Opinions on results that are not set out", ("Result", "Opinion", "By", "Time"), unprinted),
+        )
+        if filled := tuple(table for table in tables if table.rows):
+            self.out.section(Section(NOT_SHOWN, (), filled), 0)
+
+    def method(self) -> None:
         self.out.heading("Method and validation", room=160)
-        for section in sections:
+        for section in self.chapter.method:
             self.out.section(section)
-        if any("log10_lr" in result.data for result in self.results):
+        if self.has_ratios:
             self.out.table(verbal.scale_table())
         rows = {("Inkcase", version("inkcase")): None}
         for run in (result.run for result in self.results):
@@ -197,44 +210,36 @@ class _Writer:
         self.out.table(Table("Software, and the SHA-256 of its models", (), tuple(rows)))
         self.out.section(Section("Limitations", LIMITATIONS), 0)
 
-    def end(self) -> None:
+    def log_entries(self) -> None:
         self.out.heading("Log")
         self.out.say(
             "The case file was verified against its log when this report was made.\n"
             f"The hash of entry {self.log[-1].id}, the last, is:"
         )
         self.out.say(self.log[-1].hash, text.CAPTION)
-        rows = tuple(
-            (str(entry.id), shown(entry.time), entry.author, entry.action)
-            for entry in history.actions(self.log)
-        )
+        self.out.table(history.log_table(self.log))
+
+    def authorisation(self) -> None:
+        self.out.heading("Review and authorisation", room=200)
+        if all(each.changes for each in self.reviews):
+            self.out.say(reviews.UNREVIEWED)
+        for each in self.reviews:
+            self.out.say(f"{each} The log then ended at entry {each.review.covers}.")
+            if each.review.comments:
+                self.out.say(f"The reviewer's comments: {each.review.comments}", text.OPINION)
+        line = "Not to be signed: this is a draft." if self.order.draft else "\n\n" + "." * 80
         self.out.table(
-            Table(
-                "Entries, without those for stored bytes, thumbnails and cached features",
-                ("Entry", "Time", "By", "Action"),
-                rows,
-            )
-        )
-        self.out.heading("Authorisation", room=170)
-        self.out.say(UNREVIEWED)
-        self.out.table(
-            Table(
-                "",
-                (),
-                (("Authorised by", self.case.details.examiner), ("Signature and date", "\n\n" + "." * 80)),
-            )
+            Table("", (), (("Authorised by", self.case.details.examiner), ("Signature and date", line)))
         )
 
 
-def compose(task: Task, path: Path) -> Iterator[tuple[str, bytes]]:
-    """A job: the identifier and the PDF of a case's report."""
+def compose(task: Task, path: Path, order: Order) -> Iterator[Made]:
+    """A job. The report is of the case as it was at one log entry, whatever is added meanwhile."""
     case = Case.open(path)
-    if problems := verify(case.store, task):
-        raise InkcaseError(f"No report was made, because the case does not verify. {problems[0]}")
-    writer = _Writer(case, task)
-    writer.front()
-    writer.summary()
-    writer.items()
-    writer.method(writer.findings())
-    writer.end()
-    yield writer.identifier, writer.out.pdf()
+    require_verified(case.store, task, "No report was made")
+    writer = _Writer(case, order, task)
+    for step in (writer.front, writer.summary, writer.items, writer.findings, writer.not_shown):
+        step()
+    for step in (writer.method, writer.log_entries, writer.authorisation):
+        step()
+    yield Made(writer.identifier, len(writer.earlier) + 1, writer.out.pdf(task))

@@ -3,25 +3,45 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from inkcase.cases import history
+from inkcase.cases import issued
 from inkcase.cases.case import Case
-from inkcase.files import write_output
+from inkcase.cases.contents import Design, save_design, saved_design
+from inkcase.cases.issued import Amendment
+from inkcase.files import check_output, written_aside
+from inkcase.report.orders import Made, Order
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Task
 
-TIME_LIMIT = 900
+TIME_LIMIT = 300  # seconds without progress
 
 
-def _compose(task: Task, path: Path) -> Iterator[tuple[str, bytes]]:
+def _compose(task: Task, path: Path, order: Order) -> Iterator[Made]:
     from inkcase.report.case_report import compose  # only the worker needs reportlab
 
-    return compose(task, path)
+    return compose(task, path, order)
 
 
-def issue(case: Case, pool: Pool, output: Path, task: Task) -> str:
-    """Returns the report's identifier."""
-    identifier, pdf = pool.call(_compose, case.store.path, task=task, limit=TIME_LIMIT)
-    write_output(output, pdf)
-    if not case.store.read_only:
-        history.keep_report(case, identifier, pdf)
-    return identifier
+def draft(case: Case, pool: Pool, task: Task, design: Design, amends: Amendment | None = None) -> bytes:
+    """A preview, marked as such on every page. The case is not changed."""
+    return pool.call(_compose, case.store.path, Order(design, amends, True), task=task, limit=TIME_LIMIT).pdf
+
+
+def issue(
+    case: Case,
+    pool: Pool,
+    output: Path,
+    task: Task,
+    design: Design | None = None,
+    amends: Amendment | None = None,
+) -> str:
+    """Returns the report's identifier. The file appears only once the case has kept its copy."""
+    case.store.check_writable()
+    check_output(output)
+    case.refresh()
+    amends = amends and issued.amendment(case, amends.replaces, amends.reason)
+    save_design(case, design := design or saved_design(case))
+    made = pool.call(_compose, case.store.path, Order(design, amends), task=task, limit=TIME_LIMIT)
+    with written_aside(output) as aside:
+        aside.write_bytes(made.pdf)
+        issued.keep(case, made.identifier, made.pdf, made.number, amends)
+    return made.identifier

@@ -40,6 +40,11 @@ def _style(name: str, size: float, font: str = FONT, **more: object) -> Paragrap
 
 BODY = _style("body", 9.5, spaceAfter=5)
 RESULT = _style("result", 10, BOLD, spaceAfter=6)
+OPINION = _style(
+    "opinion", 9.5, spaceAfter=5, leftIndent=4, backColor="#f0f0f0", borderPadding=(3, 4, 3, 4), spaceBefore=4
+)
+ENTRY = _style("entry", 9, BOLD, spaceAfter=2)
+REMARK = _style("remark", 8.5, spaceAfter=2)
 SMALL = _style("small", 7.5)
 SMALL_BOLD = _style("small bold", 7.5, BOLD)
 CAPTION = _style("caption", 8, spaceBefore=3, spaceAfter=9, textColor="#333333")

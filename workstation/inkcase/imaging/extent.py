@@ -1,0 +1,13 @@
+"""Where a finding lies on its page."""
+
+from collections.abc import Iterable
+
+from inkcase.sdk import Mark, Point, box
+
+
+def extent(marks: Iterable[Mark]) -> tuple[Point, ...]:
+    """The corners of the upright box round the marks, clockwise from the top left; none without marks."""
+    if not (points := [point for mark in marks for point in mark.points]):
+        return ()
+    xs, ys = zip(*points, strict=True)
+    return box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))

@@ -1,0 +1,172 @@
+"""The report's findings, figures and charts, each with its pictures."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
+from inkcase.cases import intake
+from inkcase.cases.case import Case, Result
+from inkcase.cases.contents import Part
+from inkcase.cases.opinions import opinion_on
+from inkcase.cases.planning import Planner, title
+from inkcase.cases.plans import Input, Plan
+from inkcase.cases.records import Rerun
+from inkcase.cases.running import sample_name
+from inkcase.cases.store import shown
+from inkcase.imaging.drawing import region_mark
+from inkcase.imaging.extent import extent
+from inkcase.report import text
+from inkcase.report.exhibits import add_exhibit
+from inkcase.report.figures import PageFigure, Picture
+from inkcase.report.layout import Layout
+from inkcase.sdk import Finding, Mark, Region, Section, Task, box
+
+MOST_KNOWN_FIGURES = 4
+MOST_SAMPLES_NAMED = 12
+
+
+def groups(parts: Sequence[Part]) -> list[list[Part]]:
+    """Neighbouring findings of one run belong together; anything else stands alone."""
+    runs = groupby(parts, lambda part: part.content.run.id if isinstance(part.content, Result) else part.key)
+    return [list(group) for _, group in runs]
+
+
+def results_of(parts: Sequence[Part]) -> list[Result]:
+    return [part.content for part in parts if isinstance(part.content, Result)]
+
+
+def _area(sample: Input, width: int, height: int) -> Region:
+    """What to show of a page: all of it, or a region with some of its surroundings."""
+    if (region := sample.region) is None:
+        return Region(0, 0, width, height)
+    room = max(region.width, region.height) // 12
+    left, top = max(region.x - room, 0), max(region.y - room, 0)
+    right, bottom = min(region.x + region.width + room, width), min(region.y + region.height + room, height)
+    return Region(left, top, right - left, bottom - top)
+
+
+def _numbered(number: int, finding: Finding, page_side: int) -> list[Mark]:
+    """A finding's marks, with its number at their left."""
+    if not (corners := extent(finding.marks)):
+        return []
+    (left, top), _, (_, bottom), _ = corners
+    height = min(max(bottom - top, page_side / 60), page_side / 36)
+    width = 0.55 * height * (len(str(number)) + 0.5)
+    place = box(max(left - width - height / 5, 0), (top + bottom - height) / 2, width, height)
+    return [*finding.marks, Mark("text", place, f"{number}.", "plain", finding.marks[0].sample)]
+
+
+class Findings:
+    def __init__(self, out: Layout, case: Case, planner: Planner, task: Task) -> None:
+        self.out, self.case, self.planner, self.task = out, case, planner, task
+        self.method: dict[Section, None] = {}  # the accounts that the findings rest on
+        self._pictures: dict[Input, Picture] = {}
+        self._figure_of_run: dict[int, int] = {}
+        self._shown: dict[int, list[Result]] = defaultdict(list)
+
+    def write(self, parts: Sequence[Part]) -> None:
+        for result in results_of(parts):
+            self._shown[result.run.id].append(result)
+        for done, group in enumerate(grouped := groups(parts)):
+            self.task.progress("Writing the report", done, len(grouped))
+            if not isinstance(first := group[0].content, Result):
+                add_exhibit(self.out, self.case, first, self.task)
+            elif len(self.case.siblings(first)) == 1:
+                self._one(first)
+            else:
+                self._several(results_of(group))
+
+    def _picture(self, sample: Input) -> Picture:
+        if sample not in self._pictures:
+            self.task.check()
+            page = intake.load_page(self.case, sample.page_id)
+            self._pictures[sample] = Picture(page, _area(sample, page.width, page.height), sample.dpi)
+        return self._pictures[sample]
+
+    def _pages(self, plan: Plan, found: Sequence[Mark], legend: str) -> None:
+        half, unmarked = self.out.width / 2 - 8, []
+        for index, sample in enumerate(plan.inputs):
+            regions = [region_mark(region, True) for region in sample.excluded]
+            regions += [region_mark(sample.region, False)] if sample.region else []
+            marks = [mark for mark in found if mark.sample == index]
+            if marks or (index < len(plan.questioned) and regions):
+                figures = [PageFigure(self._picture(sample), own, half, 330) for own in ((), regions + marks)]
+                dotted = " Dotted boxes were left out." if sample.excluded else ""
+                name = sample_name(self.case, sample)
+                self.out.figure(figures, f"{name}, clean (left) and marked (right). {legend}{dotted}")
+            else:
+                unmarked.append((sample, regions))
+        for start in range(0, min(len(unmarked), MOST_KNOWN_FIGURES), 2):
+            row = unmarked[start : start + 2]
+            names = " and ".join(sample_name(self.case, sample) for sample, _ in row)
+            self.out.figure([PageFigure(self._picture(s), own, half, 230) for s, own in row], f"{names}.")
+        if len(unmarked) > MOST_KNOWN_FIGURES:
+            self.out.say(f"Further samples, used but not pictured: {len(unmarked) - MOST_KNOWN_FIGURES}.")
+
+    def _provenance(self, result: Result) -> None:
+        run, inputs = result.run, result.run.plan.inputs
+        used = "; ".join(sample_name(self.case, sample) for sample in inputs)
+        if len(inputs) > MOST_SAMPLES_NAMED:
+            labels = dict.fromkeys(self.case.about(sample.item_id).label for sample in inputs)
+            used = f"{len(inputs)} samples from {', '.join(labels)}"
+        self.out.say(
+            f"Run {run.id}, by {run.author} on {shown(run.time)}, used {used}. "
+            f"{self.planner.other_runs(result)}"
+        )
+        if again := self.case.records(Rerun).get(str(run.id)):
+            self.out.say(f"When last rerun from the originals: it {again}")
+
+    def _opinion(self, result: Result) -> None:
+        if words := opinion_on(self.case, result):
+            self.out.say(f"The examiner's opinion: {words}", text.OPINION)
+
+    def _tables(self, result: Result, finding: Finding) -> None:
+        self.method |= dict.fromkeys(finding.method)
+        for table in filter(None, (self.case.corrections(result), *finding.tables)):
+            self.out.table(table)
+
+    def _one(self, result: Result) -> None:
+        finding = self.case.finding(result.id)
+        self.out.heading(title(self.case, result.run.plan), 1, 330)
+        self.out.say(finding.statement, text.RESULT)
+        for remark in finding.remarks:
+            self.out.say(remark)
+        self._opinion(result)
+        self._provenance(result)
+        for plot in finding.plots:
+            self.out.plot(plot)
+        self._pages(result.run.plan, finding.marks, finding.legend)
+        self._tables(result, finding)
+        self.out.images(finding.figures)
+
+    def _several(self, results: list[Result]) -> None:
+        """Findings of one run. Its page is pictured once, however they are ordered."""
+        run, siblings = results[0].run, self.case.siblings(results[0])
+        name, own = title(self.case, run.plan), self._shown[run.id]
+        if run.id in self._figure_of_run:
+            self.out.heading(f"{name}, continued", 1)
+            self.out.say(f"The page is shown in Figure {self._figure_of_run[run.id]}.")
+        else:
+            self.out.heading(name, 1, 420)
+            self._provenance(results[0])
+            if len(own) < len(siblings):
+                self.out.say(f"{len(own)} of this run's {len(siblings)} findings are set out in this report.")
+            page, marks = self.case.pages[run.plan.questioned[0].page_id], []
+            legends: dict[str, None] = {}
+            for result in own:
+                finding = self.case.finding(result.id)
+                marks += _numbered(siblings.index(result.id) + 1, finding, max(page.width, page.height))
+                legends[finding.legend] = None
+            self._pages(
+                run.plan, marks, " ".join((*legends, "The numbers are those of the findings.")).strip()
+            )
+            self._figure_of_run[run.id] = self.out.figure_count
+        for result in results:
+            finding = self.case.finding(result.id)
+            self.out.entry(
+                f"{siblings.index(result.id) + 1}.", finding.statement, finding.remarks, finding.figures
+            )
+            self._opinion(result)
+            for plot in finding.plots:
+                self.out.plot(plot)
+            self._tables(result, finding)
