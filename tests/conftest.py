@@ -1,16 +1,19 @@
 """Every picture here is synthetic. Tests that need the public data skip without it."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from inkcase.cases import analysis
 from inkcase.cases.case import Case
 from inkcase.cases.records import Details
 from inkcase.runner.discovery import installed
 from inkcase.runner.pool import Pool
+from inkcase.sdk import Task
 from tests import samples
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -50,6 +53,20 @@ def scans(tmp_path_factory):
 @pytest.fixture
 def case(tmp_path):
     return Case.create(tmp_path / "Müller 案件 #1%20.inkcase", Details("A case", "An examiner"))
+
+
+@pytest.fixture(scope="session")
+def analysed_file(tmp_path_factory, pool, scans):
+    case = Case.create(tmp_path_factory.mktemp("analysed") / "a.inkcase", Details("A case", "Ann Examiner"))
+    samples.fill(case, pool, scans)
+    list(analysis.run(case, pool, "writer", Task()))
+    return case.store.path
+
+
+@pytest.fixture
+def analysed(analysed_file, tmp_path):
+    """Q1 compared with writers A and B."""
+    return Case.open(shutil.copy(analysed_file, tmp_path / "moved.inkcase"))
 
 
 @pytest.fixture

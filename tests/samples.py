@@ -1,6 +1,8 @@
 """Synthetic inputs, and short ways to do what many tests do."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import cv2
 import numpy as np
@@ -8,9 +10,11 @@ import pypdfium2
 from PIL import Image, ImageDraw, ImageFont
 
 import inkcase_resources
-from inkcase.cases import demo, intake
+from inkcase.cases import demo, intake, running
+from inkcase.cases.planning import Planner
+from inkcase.cases.plans import Plan
 from inkcase.cases.records import Description
-from inkcase.sdk import Task
+from inkcase.sdk import Finding, Mark, Task, box
 from inkcase_resources import puzzles
 from inkcase_resources.handwriting import Hand
 
@@ -49,6 +53,30 @@ def fill(case, pool, scans):
     add(case, pool, scans["q"], "questioned")
     add(case, pool, scans["same"], "known", "A")
     add(case, pool, scans["other"], "known", "B")
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def store(case, page_id, *findings):
+    """A run by an analyzer that is not installed."""
+    plan = Plan("gone", "1", "Gone", "", (Planner(case).whole_page(page_id),))
+    return running.store_run(case, plan, {}, findings)
+
+
+def lines(count, width=2100, height=900):
+    """Findings as a reader of many lines gives them."""
+    step = height / (count + 1)
+    return [
+        Finding(
+            f"Line {n}",
+            f"Line {n} holds.",
+            marks=(Mark("polygon", box(120, n * step, width / 2, 0.8 * step)),),
+        )
+        for n in range(1, count + 1)
+    ]
 
 
 def objects(done):

@@ -1,6 +1,4 @@
 import shutil
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -8,31 +6,13 @@ import pytest
 from inkcase.cases import analysis, intake, ranking, readings
 from inkcase.cases.case import Case
 from inkcase.cases.planning import Planner
-from inkcase.cases.records import Details, Selection
+from inkcase.cases.records import Selection
 from inkcase.cases.store import Store
 from inkcase.cases.verify import verify
 from inkcase.sdk import InkcaseError, Region, Task
 from inkcase_resources import puzzles
-from tests.samples import add, fill, save
+from tests.samples import add, save, sql
 from tests.workstation.imaging.test_decode import PICTURE, scanned_pdf
-
-
-def sql(path, statement):
-    with closing(sqlite3.connect(path)) as connection, connection:
-        return connection.execute(statement).fetchall()
-
-
-@pytest.fixture(scope="module")
-def analysed_file(tmp_path_factory, pool, scans):
-    case = Case.create(tmp_path_factory.mktemp("analysed") / "a.inkcase", Details("A case", "An examiner"))
-    fill(case, pool, scans)
-    list(analysis.run(case, pool, "writer", Task()))
-    return case.store.path
-
-
-@pytest.fixture
-def analysed(analysed_file, tmp_path):
-    return Case.open(shutil.copy(analysed_file, tmp_path / "moved.inkcase"))
 
 
 def test_originals_are_kept_byte_for_byte_and_duplicates_noticed(case, pool, scans, tmp_path):

@@ -6,13 +6,11 @@ import pypdfium2
 import pytest
 from PIL import ExifTags, Image
 
-from inkcase.cases import analysis, history, issued, running
-from inkcase.cases.planning import Planner
-from inkcase.cases.plans import Plan
+from inkcase.cases import analysis, contents, custody, history, issued, opinions, reviews
 from inkcase.cases.records import Selection
-from inkcase.report.issuing import issue
+from inkcase.report.issuing import draft, issue
 from inkcase.sdk import Finding, InkcaseError, Mark, Region, Task, box
-from tests.samples import add, fill, pdf_pages
+from tests.samples import add, fill, lines, pdf_pages, save, sql, store
 from tests.workstation.imaging.test_decode import STORED
 
 
@@ -42,20 +40,16 @@ def test_the_report_has_what_a_court_needs(case, pool, scans, tmp_path):
     assert len(issued.reports(case)) == 1
 
 
-@pytest.mark.parametrize("orientation", [3, 5, 6])
+@pytest.mark.parametrize("orientation", range(1, 9))
 def test_a_mark_lands_on_its_ink_whatever_the_exif_turn(case, pool, tmp_path, orientation):
     pixels, exif = np.full((300, 500, 3), 255, np.uint8), Image.Exif()
     pixels[40:100, 320:440] = (255, 0, 255)
     exif[ExifTags.Base.Orientation] = orientation
-    Image.fromarray(pixels).transpose(Image.Transpose[STORED[orientation]]).save(
-        tmp_path / "a.jpg", exif=exif
-    )
+    image = Image.fromarray(pixels)
+    image = image.transpose(Image.Transpose[STORED[orientation]]) if orientation in STORED else image
+    image.save(tmp_path / "a.jpg", exif=exif)
     add(case, pool, tmp_path / "a.jpg")
-    # No such plugin is installed: a finding is printed from the case alone.
-    plan = Plan("gone", "1", "Gone", "", (Planner(case).whole_page(1),))
-    running.store_run(
-        case, plan, {}, [Finding("Found", "Found.", marks=(Mark("patch", box(316, 36, 128, 68)),))]
-    )
+    store(case, 1, Finding("Found", "Found.", marks=(Mark("patch", box(316, 36, 128, 68)),)))
     issue(case, pool, tmp_path / "r.pdf", Task())
     drawn = np.vstack(
         [page.render(rev_byteorder=True).to_numpy() for page in pypdfium2.PdfDocument(tmp_path / "r.pdf")]
@@ -73,3 +67,112 @@ def test_a_changed_case_gets_no_report(case, pool, scans, tmp_path):
     with pytest.raises(InkcaseError, match="does not verify"):
         issue(case, pool, tmp_path / "r.pdf", Task())
     assert not (tmp_path / "r.pdf").exists()
+
+
+def text_of(case, pool, path, **options):
+    issue(case, pool, path, Task(), **options)
+    return " ".join(pdf_pages(path))
+
+
+def bookmarks(path):
+    return [mark.get_title() for mark in pypdfium2.PdfDocument(path.read_bytes()).get_toc()]
+
+
+def pictures(page):
+    return [each.get_px_size() for each in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])]
+
+
+def test_what_is_left_out_is_still_told(analysed, pool, tmp_path):
+    (third,) = store(analysed, 1, Finding("A third", "The third statement."))
+    opinions.give(analysed, "B is excluded, I think.", analysed.results[2])
+    design = contents.rearranged(analysed, contents.Design(), [str(third.id)], ["2"], [])
+    text = text_of(analysed, pool, path := tmp_path / "r.pdf", design=design)
+    assert bookmarks(path)[3:7] == ["Findings", "Gone on Q1", "Q1 and writer A", "Left out, and other runs"]
+    assert "Findings that the examiner has left out: 1." in pdf_pages(path)[0]
+    assert f"Left out by the examiner Subject Result Q1 and writer B {analysed.results[2].headline}" in text
+    assert "Other runs on Q1: 2" in text and "B is excluded, I think." in text
+    assert contents.saved_design(analysed) == design
+
+
+def test_letter_paper_and_a_letterhead(analysed, pool, tmp_path):
+    analysed.set_details(replace(analysed.details, laboratory="Łódź <b>Lab"))
+    logo = contents.logo_from(save(tmp_path / "logo.png", np.zeros((600, 1200, 3), np.uint8)))
+    text = text_of(
+        analysed, pool, path := tmp_path / "r.pdf", design=contents.Design(paper="Letter", logo=logo)
+    )
+    document = pypdfium2.PdfDocument(path.read_bytes())
+    assert {page.get_size() for page in document} == {(612, 792)} and pictures(document[0]) == [(600, 300)]
+    assert "Łódź <b>Lab Document examination report" in text
+
+
+def test_opinion_custody_and_review_are_reported_as_they_stand(analysed, pool, tmp_path):
+    opinions.give(analysed, "In my view <A> wrote it.\n" + "It is so. " * 2500)
+    custody.hand_over(
+        analysed, [1], custody.Custody(0, "The client", "Ann", "2020-03-25", "bag & seal " * 700)
+    )
+    reviews.record(analysed, replace(reviews.blank(analysed), reviewer="Bo Reviewer", comments="Sound."))
+    text = text_of(analysed, pool, tmp_path / "1.pdf")
+    assert "In my view <A> wrote it." in text and text.count("so.") == 2500 and text.count("seal") == 700
+    assert "Bo Reviewer reviewed the case as it now stands" in text and "has not been reviewed" not in text
+    assert "has not been reviewed" not in text_of(analysed, pool, tmp_path / "2.pdf")
+    store(analysed, 1, Finding("Late", "A late result."))
+    text = text_of(analysed, pool, tmp_path / "3.pdf")
+    assert "has not been reviewed" in text and "as it now stands" not in text
+    assert (
+        "which that review does not cover: 1." in text
+        and "opinion was given before some of the results" in text
+    )
+
+
+def test_a_draft_says_so_on_every_page_and_changes_nothing(analysed, pool, tmp_path):
+    before = analysed.store.path.read_bytes()
+    (path := tmp_path / "d.pdf").write_bytes(draft(analysed, pool, Task(), contents.Design()))
+    assert all("Draft, not issued" in page and "-R1-" not in page for page in pdf_pages(path))
+    assert analysed.store.path.read_bytes() == before
+
+
+def test_an_amendment_names_the_report_it_replaces_and_both_are_kept(case, pool, tmp_path):
+    first = issue(case, pool, tmp_path / "1.pdf", Task())
+    with pytest.raises(InkcaseError, match="needs the reason"):
+        issued.amendment(case, "R1", " ")
+    second = issue(
+        case, pool, tmp_path / "2.pdf", Task(), amends=issued.amendment(case, "r1", "A wrong date.")
+    )
+    front = pdf_pages(tmp_path / "2.pdf")[0]
+    assert all(
+        words in front for words in ("Amended", f"This report replaces report {first}", "A wrong date.")
+    )
+    kept = issued.reports(case)
+    assert [(each.replaces, each.replaced_by) for each in kept] == [(None, second), (first, None)]
+    assert [issued.pdf_of(case, each) for each in kept] == [
+        (tmp_path / f"{n}.pdf").read_bytes() for n in (1, 2)
+    ]
+    with pytest.raises(InkcaseError, match="Amend that one"):
+        issued.amendment(case, first, "Again.")
+    assert f"{second}, which this does not replace" in text_of(case, pool, tmp_path / "3.pdf")
+    sql(case.store.path, "UPDATE reports SET data = x'00' WHERE id = 1")
+    with pytest.raises(InkcaseError, match="has changed since it was issued"):
+        issued.pdf_of(case, kept[0])
+
+
+def test_two_windows_cannot_issue_the_same_number(case, pool, tmp_path):
+    def meanwhile(*_):
+        if not issued.reports(case):
+            issue(case, pool, tmp_path / "theirs.pdf", Task())
+
+    with pytest.raises(InkcaseError, match="Another window issued"):
+        issue(case, pool, tmp_path / "ours.pdf", Task(meanwhile))
+    assert len(issued.reports(case)) == 1 and not (tmp_path / "ours.pdf").exists()
+
+
+def test_dozens_of_findings_share_one_pair_of_pictures(case, pool, scans, tmp_path):
+    add(case, pool, scans["q"])
+    add(case, pool, scans["same"])
+    store(case, 1, *lines(40))
+    store(case, 2, Finding("Between", "Between."))
+    design = contents.rearranged(case, contents.Design(), ["1", "2", "3", "4", "41"], ["7"], [])
+    text = text_of(case, pool, path := tmp_path / "r.pdf", design=design)
+    document = pypdfium2.PdfDocument(path.read_bytes())
+    assert sum(len(pictures(page)) for page in document) == 3 and len(document) <= 7
+    assert [n for n in range(1, 41) if text.count(f"Line {n} holds.") != 1] == [7]
+    assert "The page is shown in Figure 1." in text and "39 of this run's 40 findings" in text

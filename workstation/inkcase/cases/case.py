@@ -137,11 +137,17 @@ class Case:
             with self.store.reading() as connection:
                 log = tables.log.c
                 ends = select(log.id, log.hash).order_by(log.id.desc()).limit(1)
-                last = tuple(connection.execute(ends).first() or (0, ""))
+                last: tuple[Any, ...] = tuple(connection.execute(ends).first() or (0, ""))
                 if last == (self.last_entry, self._last_hash) and self._seen:
                     return
-                if self.last_entry and connection.scalar(select(log.hash).where(log.id == self.last_entry)) != self._last_hash:
-                    raise Unusable(f"{self.store.path.name} has been replaced since it was opened. Open it again.")
+                if (
+                    self.last_entry
+                    and connection.scalar(select(log.hash).where(log.id == self.last_entry))
+                    != self._last_hash
+                ):
+                    raise Unusable(
+                        f"{self.store.path.name} has been replaced since it was opened. Open it again."
+                    )
                 for table in (tables.items, tables.pages, tables.records, tables.runs, tables.findings):
                     columns = [c for c in table.c if c is not tables.findings.c.body]
                     query = select(*columns).where(table.c.id > self._seen[table.name]).order_by(table.c.id)

@@ -49,7 +49,9 @@ def facts(case: Case, unkept: Mapping[str, Rerun] | None = None) -> Iterator[dic
 
 
 def runs_table(case: Case, unkept: Mapping[str, Rerun] | None = None) -> Table:
-    rows = tuple(tuple(map(str, (each | {"time": shown(each["time"])}).values())) for each in facts(case, unkept))
+    rows = tuple(
+        tuple(map(str, (each | {"time": shown(each["time"])}).values())) for each in facts(case, unkept)
+    )
     return Table("Runs", ("Finding", "Run", "Time", "By", "Subject", "Result", "Standing", "Rerun"), rows)
 
 

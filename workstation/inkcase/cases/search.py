@@ -1,5 +1,6 @@
 """Finds words in what a case says about its items, and in what people have written in it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 
@@ -59,12 +60,19 @@ def _texts(case: Case) -> Iterator[Hit]:
 
 def search(case: Case, query: str) -> list[Hit]:
     """The texts that hold every word of the query, whatever their case and accents. No sign is a wildcard."""
-    words = folded(query).split()
+    # A lone letter, as in "writer B", is found only as a word: it is a part of nearly every text.
+    words = {
+        word: re.compile(rf"\b{word}\b" if re.fullmatch("[a-z]", word) else re.escape(word))
+        for word in folded(query).split()
+    }
 
     def holds(hit: Hit) -> bool:
         text = folded(f"{hit.where} {hit.text}")
         digest = case.items[hit.item_id].sha256 if hit.item_id and hit.source == "item" else ""
-        return all(word in text or (len(word) >= SHORTEST_HASH and word in digest) for word in words)
+        return all(
+            pattern.search(text) or (len(word) >= SHORTEST_HASH and word in digest)
+            for word, pattern in words.items()
+        )
 
     return list(filter(holds, _texts(case))) if words else []
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QTabWidget, QWidget
@@ -38,17 +39,26 @@ class _Handover:
 def opinion_form(parent: QWidget, case: Case, result: Result | None) -> Form[_Words]:
     before = opinions.opinion_at(case, result)
     title = f"My opinion on {finding_title(case, result) if result else 'the case'}"
-    form = Form(parent, title, _Words(before.text if before else ""), lambda typed: opinions.give(case, typed.text, result, before))
+    form = Form(
+        parent,
+        title,
+        _Words(before.text if before else ""),
+        lambda typed: opinions.give(case, typed.text, result, before),
+    )
     form.explain(result.statement if result else case.details.question)
     if result and before and before.statement != result.statement:
         form.explain(f"⚠ The text below was written when the finding was: {before.statement}")
     form.text("text", "", lines=12)
-    form.explain("The report prints it as your own, apart from the machine's results. Empty it to withdraw it.")
+    form.explain(
+        "The report prints it as your own, apart from the machine's results. Empty it to withdraw it."
+    )
     return form
 
 
 def review_form(parent: QWidget, case: Case, found: list[reviews.Reviewed]) -> Form[reviews.Review]:
-    form = Form(parent, "Second examiner's review", reviews.blank(case), lambda typed: reviews.record(case, typed))
+    form = Form(
+        parent, "Second examiner's review", reviews.blank(case), lambda typed: reviews.record(case, typed)
+    )
     for each in found[-3:]:
         listed = [f"• {change}" for change in each.changes[:4]] + ["• …"] * (len(each.changes) > 4)
         form.explain("\n".join(filter(None, (str(each), each.review.comments[:300], *listed))))
@@ -56,12 +66,16 @@ def review_form(parent: QWidget, case: Case, found: list[reviews.Reviewed]) -> F
     form.choice("verdict", "The reviewer", reviews.VERDICTS)
     form.editors["verdict"].setCurrentIndex(-1)
     form.text("comments", "Comments", lines=7)
-    form.explain("A review covers the case as it stands now. After any change, the report says it is unreviewed.")
+    form.explain(
+        "A review covers the case as it stands now. After any change, the report says it is unreviewed."
+    )
     return form
 
 
 class CustodyDialog(Sheet):
-    def __init__(self, parent: QWidget, case: Case, item_id: int | None, ask: Callable[[Form], object]) -> None:  # type: ignore[type-arg]
+    def __init__(
+        self, parent: QWidget, case: Case, item_id: int | None, ask: Callable[[Form[Any]], object]
+    ) -> None:
         """`ask` opens a form and saves what is typed in it."""
         super().__init__(parent, "Custody", (860, 420))
         self._case, self._item_id, self._ask = case, item_id, ask
@@ -75,7 +89,9 @@ class CustodyDialog(Sheet):
         self._entries = custody.handovers(self._case)
         self.listing.show_table(custody.custody_table(self._case, self._entries))
         self.strike.setEnabled(bool(self._entries) and not self._case.store.read_only)
-        hint = "Add an entry each time an item changes hands." if self._case.items else "Import an item first."
+        hint = (
+            "Add an entry each time an item changes hands." if self._case.items else "Import an item first."
+        )
         self.message.setText("" if self._entries else hint)
 
     def _add(self) -> None:
@@ -93,7 +109,11 @@ class CustodyDialog(Sheet):
             entry = custody.Custody(0, typed.giver, typed.receiver, typed.when, typed.note)
             custody.hand_over(case, items[typed.item], entry)
 
-        people = case.details.examiner, case.details.client, *(n for e in entries for n in (e.giver, e.receiver))
+        people = (
+            case.details.examiner,
+            case.details.client,
+            *(n for e in entries for n in (e.giver, e.receiver)),
+        )
         form = Form(self, "A handover", start, save)
         form.choice("item", "Item", items)
         for name, caption in (("giver", "From"), ("receiver", "To")):
@@ -105,7 +125,12 @@ class CustodyDialog(Sheet):
 
     def _strike(self) -> None:
         if row := self.listing.current:
-            form = Form(self, f"Strike out entry {row[0]}", _Words(), lambda typed: custody.strike_out(self._case, int(row[0]), typed.text))
+            form = Form(
+                self,
+                f"Strike out entry {row[0]}",
+                _Words(),
+                lambda typed: custody.strike_out(self._case, int(row[0]), typed.text),
+            )
             form.line("text", "Reason")
             form.explain("The entry stays in the list and in the report, marked as struck out.")
             self._ask(form)
@@ -128,7 +153,12 @@ class HistoryDialog(Sheet):
         self.rerun = button("Re&run", lambda: self._rerun([self._result_id()]), some)
         self.rerun.setToolTip("Work it out again from the originals, and see whether it reproduces")
         self.rerun_all = button("Rerun &all", lambda: self._rerun(list(case.results)), some)
-        buttons = button("&Show", self._show, some), self.rerun, self.rerun_all, button("&Export as CSV…", export, some)
+        buttons = (
+            button("&Show", self._show, some),
+            self.rerun,
+            self.rerun_all,
+            button("&Export as CSV…", export, some),
+        )
         self.lay_out(tabs, *buttons, label(), JobBar(self.lane))
         self.refresh()
 
@@ -159,7 +189,9 @@ class HistoryDialog(Sheet):
 
     def _rerun(self, result_ids: list[int]) -> None:
         def work(task: Task) -> tuple[dict[str, Rerun], Table]:
-            outcomes = {str(run.id): outcome for run, outcome in rerun(self._case, self._pool, result_ids, task)}
+            outcomes = {
+                str(run.id): outcome for run, outcome in rerun(self._case, self._pool, result_ids, task)
+            }
             return outcomes, history.runs_table(self._case, self._outcomes | outcomes)
 
         def done(found: tuple[dict[str, Rerun], Table]) -> None:

@@ -106,7 +106,10 @@ class Form(QDialog, Generic[R]):
         self._add(name, "", editor, editor.isChecked)
 
     def accept(self) -> None:
-        entered, submit = replace(self._record, **{n: read() for n, read in self._readers.items()}), self._submit
+        entered, submit = (
+            replace(self._record, **{n: read() for n, read in self._readers.items()}),
+            self._submit,
+        )
 
         def attempt(_: object = None) -> object:
             try:

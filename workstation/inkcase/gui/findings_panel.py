@@ -22,14 +22,14 @@ from PyQt6.QtWidgets import (
 from inkcase.cases.case import Case, Result
 from inkcase.cases.opinions import opinion_at, opinion_on
 from inkcase.cases.planning import Planner, finding_title, title
-from inkcase.cases.records import Rerun
-from inkcase.gui.listing import button, row_of
-from inkcase.imaging.extent import extent
 from inkcase.cases.readings import after_corrections
+from inkcase.cases.records import Rerun
 from inkcase.cases.store import shown
 from inkcase.gui.field_editor import FieldEditor, Stepper
+from inkcase.gui.listing import button, row_of
 from inkcase.gui.painting import PlotView
 from inkcase.gui.widgets import label, tip
+from inkcase.imaging.extent import extent
 from inkcase.sdk import Figure, Finding, Mark, Table
 
 RESULT_ID = Qt.ItemDataRole.UserRole
@@ -96,6 +96,7 @@ class FindingsPanel(QWidget):
         self._rows: list[tuple[int, str]] | None = None
         self._planner, self._seen = Planner(case), (0, False)  # as of this log entry, and with history or not
         self._detailed: object = None  # what the details were made from
+        self._announced = 0
         self._others: dict[int, Finding] = {}  # the rest of the chosen finding's run
         self._later = QTimer(self, singleShot=True, interval=100, timeout=self._show)  # type: ignore[call-arg]
         self.review = label(size=0.9, wrap=False)
@@ -110,7 +111,7 @@ class FindingsPanel(QWidget):
         self.list.setSpacing(3)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._show)
-        self.list.itemClicked.connect(lambda: self.current and self.chosen.emit(self.current))
+        self.list.itemClicked.connect(self._announce)
         self.finding: Finding | None = None
         self.editor, self.stepper = FieldEditor(), Stepper()
         self.editor.picked.connect(self.marks_changed)
@@ -140,7 +141,11 @@ class FindingsPanel(QWidget):
         marks = defaultdict(list)
         if (result := self.current) and self.finding and not self._later.isActive():
             others = [mark for other in self._others.values() for mark in other.marks]
-            outline = [Mark("polygon", around, tone="plain")] if others and (around := extent(self.finding.marks)) else []
+            outline = (
+                [Mark("polygon", around, tone="plain")]
+                if others and (around := extent(self.finding.marks))
+                else []
+            )
             for mark in (*others, *outline, *self.stepper.marks(), *self.editor.marks()):
                 marks[result.run.plan.inputs[mark.sample].page_id].append(mark)
         return marks
@@ -197,10 +202,18 @@ class FindingsPanel(QWidget):
         if self.finding and (clipboard := QApplication.clipboard()):
             clipboard.setText(self.finding.clipboard or self.finding.statement)
 
+    def _announce(self) -> None:
+        if result := self.current:
+            self.chosen.emit(result)
+
     def _show(self) -> None:
         result, case = self.current, self._case
         standing = self._planner.standing(result) if result else ""
-        notes = result and (finding_title(case, result), self._planner.other_runs(result), opinion_at(case, result))
+        notes = result and (
+            finding_title(case, result),
+            self._planner.other_runs(result),
+            opinion_at(case, result),
+        )
         state = result and result.id, bool(self._rows), standing, notes, result and self._rerun(result)
         if state == self._detailed:
             return
@@ -215,13 +228,15 @@ class FindingsPanel(QWidget):
         self.editor.show_finding(None if standing or case.store.read_only else finding)
         if result and finding:
             widgets = self._details(result, finding)
-            self.chosen.emit(result)
+            if result.id != self._announced:
+                self._announce()
         else:
             first = (
                 "Import a questioned item and at least one known writer's, then press Compare. "
                 "To have a page read and solved, press Read."
             )
             widgets = [label("Choose a finding to see it beside its pages." if self._rows else first)]
+        self._announced = result.id if result else 0
         if old := self._parts.replaceWidget(1, scrolling(widgets)):
             old.deleteLater()
 
@@ -231,7 +246,9 @@ class FindingsPanel(QWidget):
 
     def _opinion(self, result: Result) -> list[QWidget]:
         words, given, row = opinion_on(self._case, result), opinion_at(self._case, result), QWidget()
-        self.opinion = button("My opinion…", lambda: self.opinion_wanted.emit(result), not self._case.store.read_only)
+        self.opinion = button(
+            "My opinion…", lambda: self.opinion_wanted.emit(result), not self._case.store.read_only
+        )
         self.rerun = button("Rerun", lambda: self.rerun_wanted.emit(result))
         self.rerun.setToolTip("Work it out again from the originals, and see whether it reproduces")
         row.setLayout(buttons := row_of((self.opinion, self.rerun, None)))

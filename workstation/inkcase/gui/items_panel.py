@@ -89,7 +89,7 @@ class ItemsPanel(QWidget):
         self.tree.setIconSize(QSize(ICON, ICON))
         self.tree.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.tree.setItemDelegate(thumbnails := _Thumbnails(case, self))
-        thumbnails.later.timeout.connect(self.tree.doItemsLayout)
+        thumbnails.later.timeout.connect(self.update)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.tree.currentItemChanged.connect(lambda: self._announce(self.chosen, self.found))
         self.tree.itemClicked.connect(lambda: self._announce(self.chosen, self.found))
@@ -155,7 +155,9 @@ class ItemsPanel(QWidget):
         for item in case.items.values():
             if not query or item.id in hits:
                 about = case.about(item.id)
-                groups[(len(ROLES), "") if about.withdrawn else (ROLES.index(about.role), about.writer)].append(item)
+                groups[
+                    (len(ROLES), "") if about.withdrawn else (ROLES.index(about.role), about.writer)
+                ].append(item)
         self.tree.blockSignals(True)
         self.tree.clear()
         size = QSize(100, ICON + 6)
@@ -175,5 +177,7 @@ class ItemsPanel(QWidget):
             self._add_hits(self._group("Elsewhere in the case"), hits[None], query)
         self.tree.expandAll()
         self.tree.blockSignals(False)
-        self._hint.setText("Nothing holds all those words." if query else "Drop scans or photos here, or press Import.")
+        self._hint.setText(
+            "Nothing holds all those words." if query else "Drop scans or photos here, or press Import."
+        )
         self._hint.setVisible(not self.tree.topLevelItemCount())

@@ -36,7 +36,7 @@ class Managing(QObject):
         self._watched, self._verdict = 0, ""  # the log entry last shown, and what verifying said
         self.lane = Lane(self)  # for short work, which must not wait behind an analysis
         self.lane.failed.connect(workspace.failed)
-        self._timer = QTimer(self, interval=WATCH_EVERY, timeout=lambda: self.lane.busy or self.watch())  # type: ignore[call-arg]
+        self._timer = QTimer(self, interval=WATCH_EVERY, timeout=self._tick)  # type: ignore[call-arg]
         self._named: dict[str, QAction] = {}
         add = self._add
         self._groups = [
@@ -48,7 +48,9 @@ class Managing(QObject):
                 add("history", "&History…", self.show_history, "Ctrl+H", "history", "Every run, and the log"),
             ],
             [
-                add("opinion", "My &opinion…", self.give_opinion, "F3", "opinion", "Your opinion on the case"),
+                add(
+                    "opinion", "My &opinion…", self.give_opinion, "F3", "opinion", "Your opinion on the case"
+                ),
                 add("review", "Second examiner's re&view…", self.review, "F4", "review"),
                 add("report", "&Report…", self.report, "Ctrl+P", "report", "Arrange, preview and issue"),
                 add("reports", "Iss&ued reports…", self.show_issued),
@@ -93,6 +95,10 @@ class Managing(QObject):
             sheet.reject()
         self.lane.shut()
 
+    def _tick(self) -> None:
+        if not self.lane.busy:
+            self.watch()
+
     def watch(self) -> None:
         def look(_: Task) -> str | InkcaseError:
             try:
@@ -134,7 +140,11 @@ class Managing(QObject):
 
     def edit_details(self) -> None:
         before = self._case.details
-        self._ask(DetailsDialog(self._space, "Case details", before, lambda new: self._case.set_details(new, before)))
+        self._ask(
+            DetailsDialog(
+                self._space, "Case details", before, lambda new: self._case.set_details(new, before)
+            )
+        )
 
     def describe(self) -> None:
         if (item_id := self._space.items.current) is None:
@@ -142,7 +152,9 @@ class Managing(QObject):
             return
         case, before = self._case, self._case.about(item_id)
         name, writers = case.items[item_id].name, Planner(case).writers
-        self._ask(ItemDialog(self._space, name, before, writers, lambda new: case.describe(item_id, new, before)))
+        self._ask(
+            ItemDialog(self._space, name, before, writers, lambda new: case.describe(item_id, new, before))
+        )
 
     def show_custody(self) -> None:
         CustodyDialog(self._space, self._case, self._space.items.current, self._ask).open()
@@ -157,7 +169,8 @@ class Managing(QObject):
 
     def review(self) -> None:
         self.lane.start(
-            lambda _: reviews.reviews(self._case), lambda found: self._ask(review_form(self._space, self._case, found))
+            lambda _: reviews.reviews(self._case),
+            lambda found: self._ask(review_form(self._space, self._case, found)),
         )
 
     def rerun(self, result: Result) -> None:
@@ -180,7 +193,9 @@ class Managing(QObject):
             self._named[hit.source].trigger()
 
     def export_originals(self) -> None:
-        if folder := ask_output(self._space, "Export the originals to a new folder", self._case, " originals"):
+        if folder := ask_output(
+            self._space, "Export the originals to a new folder", self._case, " originals"
+        ):
             self._space.lane.start(
                 lambda task: export.export_originals(self._case, folder, task),
                 lambda manifest: self._say(export.how_to_check(manifest)),

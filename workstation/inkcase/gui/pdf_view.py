@@ -89,7 +89,9 @@ class PdfView(QAbstractScrollArea):
         with QPainter(viewport) as painter:
             painter.fillRect(viewport.rect(), self.palette().mid() if self.count else self.palette().window())
             for (index, _), image in self._drawn.items():
-                painter.fillRect(place := self._place(index).translated(0, -bar.value()), Qt.GlobalColor.white)
+                painter.fillRect(
+                    place := self._place(index).translated(0, -bar.value()), Qt.GlobalColor.white
+                )
                 if image:
                     painter.drawImage(place, image)
             if not self.count:

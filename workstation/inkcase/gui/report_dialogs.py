@@ -43,7 +43,9 @@ CHECKS = Qt.CheckState.Unchecked, Qt.CheckState.Checked
 def _usual_design() -> Design:
     """A laboratory chooses its paper and logo once."""
     paper, logo = settings().value("paper", ""), home() / "logo.png"
-    return Design(paper=paper if paper in contents.PAPERS else "A4", logo=logo.read_bytes() if logo.is_file() else b"")
+    return Design(
+        paper=paper if paper in contents.PAPERS else "A4", logo=logo.read_bytes() if logo.is_file() else b""
+    )
 
 
 def _make_usual(design: Design) -> None:
@@ -63,7 +65,9 @@ class _PartList(QListWidget):
         self.setUniformItemSizes(True)
         self.setAlternatingRowColors(True)
         for part in parts:
-            words = "\n".join(" ".join(line.split()) for line in (part.title, part.headline or "A figure or chart"))
+            words = "\n".join(
+                " ".join(line.split()) for line in (part.title, part.headline or "A figure or chart")
+            )
             row = QListWidgetItem(words, self)
             row.setData(KEY, part.key)
             row.setToolTip(tip(words))
@@ -109,7 +113,9 @@ class ReportDialog(Sheet):
         self.paper, self.amends, self.reason, self._logo = QComboBox(), QComboBox(), QLineEdit(), label()
         self.paper.addItems(contents.PAPERS)
         self.paper.setCurrentText(self._base.paper)
-        self.amends.addItems(["No: it is a new report", *(r.identifier for r in issued.reports(case) if not r.replaced_by)])
+        self.amends.addItems(
+            ["No: it is a new report", *(r.identifier for r in issued.reports(case) if not r.replaced_by)]
+        )
         self.amends.setCurrentText(amending)
         self.amends.setEnabled(self.amends.count() > 1)
         self.amends.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -144,10 +150,15 @@ class ReportDialog(Sheet):
         column = QVBoxLayout(panel)
         column.setContentsMargins(0, 0, 6, 0)
         hint = "Tick what to show, and drag it into order. The report lists whatever is left out."
-        column.addWidget(label(hint if self.parts.count() else "There are no current findings, figures or charts."))
+        column.addWidget(
+            label(hint if self.parts.count() else "There are no current findings, figures or charts.")
+        )
         column.addWidget(self.parts, 1)
-        moves = (button(text, lambda s=step: self.parts.shift(s)) for text, step in (("&Up", -1), ("Do&wn", 1)))  # type: ignore[misc]
-        ticks = button("&Tick", lambda: self.parts.tick(True)), button("U&ntick", lambda: self.parts.tick(False))
+        moves = button("&Up", lambda: self.parts.shift(-1)), button("Do&wn", lambda: self.parts.shift(1))
+        ticks = (
+            button("&Tick", lambda: self.parts.tick(True)),
+            button("U&ntick", lambda: self.parts.tick(False)),
+        )
         for each in ticks:
             each.setToolTip("Those that are selected, if several are; otherwise all")
         column.addLayout(row_of((*moves, None, *ticks)))
@@ -162,13 +173,17 @@ class ReportDialog(Sheet):
         return replace(self._base, order=tuple(rows), left_out=tuple(sorted(left_out)), paper=paper)
 
     def _amendment(self) -> Amendment | None:
-        return Amendment(self.amends.currentText(), self.reason.text()) if self.amends.currentIndex() else None
+        return (
+            Amendment(self.amends.currentText(), self.reason.text()) if self.amends.currentIndex() else None
+        )
 
     def _show_logo(self, png: bytes) -> None:
         self._base, picture = replace(self._base, logo=png), QPixmap()
         if picture.loadFromData(png):
             self._logo.setPixmap(
-                picture.scaled(110, 28, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation)
+                picture.scaled(
+                    110, 28, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+                )
             )
         else:
             self._logo.setText("none")
@@ -246,7 +261,10 @@ class IssuedDialog(Sheet):
         self._case, self._amend, self._reports = case, amend, issued.reports(case)
         self.listing, self.view, self.lane = Listing(), PdfView(), Lane(self)
         self.lane.failed.connect(lambda error: self.view.show_message(str(error)))
-        self.save, self.amend = button("&Save a copy…", self._save, False), button("&Amend…", self._start_amending, False)
+        self.save, self.amend = (
+            button("&Save a copy…", self._save, False),
+            button("&Amend…", self._start_amending, False),
+        )
         both = QSplitter(Qt.Orientation.Vertical)
         both.addWidget(self.listing)
         both.addWidget(self.view)
