@@ -6,32 +6,36 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 INKCASE = str(Path(sys.executable).with_name("inkcase"))
 
 
-def options(description, parts):
+def options(description, parts, needs_data=True):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
-    parser.add_argument("--data", type=Path, required=True, help="the folder of public data")
+    parser.add_argument("--data", type=Path, required=needs_data, help="the folder of public data")
     parser.add_argument("--cache", type=Path, default=Path(".cache"))
     parser.add_argument(
         "--record", action="store_true", help="put the validation figures in the shipped models"
     )
     given = parser.parse_args()
-    given.data, given.cache = given.data.resolve(), given.cache.resolve()
+    if unknown := [name for name in given.parts if name not in parts]:
+        parser.error(f"there is no part {unknown[0]}")
+    given.data, given.cache = given.data and given.data.resolve(), given.cache.resolve()
     given.work = given.cache / "benchmarks"
     given.work.mkdir(parents=True, exist_ok=True)
     return given
 
 
-def main(description, parts):
-    given = options(description, parts)
+def main(description, parts, needs_data=True):
+    given = options(description, parts, needs_data)
     for name in given.parts or parts:
         print(f"\n## {name}", flush=True)
-        parts[name](given)
+        print(f"({ms(timed(lambda name=name: parts[name](given)))} for this part)", flush=True)
 
 
 def inkcase(*arguments):
@@ -41,6 +45,34 @@ def inkcase(*arguments):
     if done.returncode > 1 or done.stderr:
         raise SystemExit(done.stderr)
     return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@dataclass
+class Cost:
+    seconds: float
+    cpu: float  # seconds, its workers' included
+    megabytes: int  # the peak of its largest process
+    printed: str
+
+
+# A child's peak memory starts at its parent's, so the command is started from a small process.
+_LAUNCH = """
+import os, sys, time
+began = time.perf_counter()
+_, status, used = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ), 0)
+print(time.perf_counter() - began, used.ru_utime + used.ru_stime, used.ru_maxrss, file=open(sys.argv[1], "w"))
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+def measured(*arguments, program=INKCASE, status=0, **options):
+    with tempfile.NamedTemporaryFile("r") as figures:
+        command = [sys.executable, "-S", "-c", _LAUNCH, figures.name, program, *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+        if done.returncode != status:
+            raise SystemExit(f"{' '.join(command[5:9])} gave {done.returncode}: {done.stderr or done.stdout}")
+        seconds, cpu, kilobytes = map(float, figures.read().split())
+    return Cost(seconds, cpu, round(kilobytes / 1024), done.stderr if status else done.stdout)
 
 
 def compare(work, pairs, *arguments):
@@ -62,6 +94,10 @@ def timed(work, repeats=1):
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def ms(seconds):
+    return f"{1000 * seconds:.3g} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
 def row(*cells):

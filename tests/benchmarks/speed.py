@@ -1,8 +1,7 @@
-"""Times each feature beside a baseline in the same run. The machine should be otherwise idle."""
+"""Times each feature at two sizes, then beside a baseline. The machine should be otherwise idle."""
 
 import csv
 import json
-import resource
 import subprocess
 import sys
 import time
@@ -17,9 +16,9 @@ from inkcase_plugins.kakuro import solver as kakuro
 from inkcase_plugins.sliding.optimal import shortest
 from inkcase_plugins.sudoku import solver as sudoku
 from inkcase_training.puzzles import photos
-from tests.benchmarks import peers
+from tests.benchmarks import growth, peers
 from tests.benchmarks import writer_sets as sets
-from tests.benchmarks.common import INKCASE, compare, inkcase, main, row, timed
+from tests.benchmarks.common import INKCASE, compare, inkcase, main, ms, row, timed
 
 UNTIL_PAINTED = """
 import os, sys
@@ -31,10 +30,6 @@ class Watch(QObject):
 run = QApplication.exec
 QApplication.exec = lambda self: self.installEventFilter(watch := Watch(self)) or run()
 """
-
-
-def ms(seconds):
-    return f"{1000 * seconds:.3g} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
 def decoding(paths):
@@ -80,8 +75,8 @@ def writer(given):
     row("a page, 1-bit, 300 dpi", ms(each), "its PNG decoding", ms(baseline), f"{each / baseline:.1f}×")
     row("two pages, from a cold start", ms(timed(lambda: inkcase("compare", *paths[:2]), 3)))
     paths = (scans + [side.paths[0] for side in sets.iam_pages(given)])[:200]
-    features = timed(lambda: chain(paths), 2)
-    every = timed(lambda: compare(given.work, [(a, [b]) for a, b in combinations(paths, 2)]), 2)
+    features = timed(lambda: chain(paths))
+    every = timed(lambda: compare(given.work, [(a, [b]) for a, b in combinations(paths, 2)]))
     row("all pairs of 200 pages", ms(every), "their features", ms(features), f"{every / features:.2f}×")
     script = "import sys; from inkcase.runner.jobs import *\n"
     script += "from inkcase_plugins.writer import ANY_TEXT as A\n"
@@ -202,62 +197,7 @@ def live(given):
     )
 
 
-def window(given):
-    """Through the window: each job's time, and the longest that the window went without answering."""
-    from PyQt6.QtCore import QEventLoop, QPointF
-    from PyQt6.QtWidgets import QApplication, QFileDialog
-
-    from inkcase.cases.case import Case
-    from inkcase.cases.records import Description, Details
-    from inkcase.gui.window import MainWindow
-
-    application, scans = QApplication([]), [side.paths[0] for side in sets.csafe(given)]
-    QFileDialog.getSaveFileName = lambda *_: (str(given.work / "window.pdf"), "")
-    (main_window := MainWindow()).show()
-
-    def job(label, begin):
-        space, began = main_window.workspace, time.perf_counter()
-        begin()
-        last, stall = began, 0.0
-        while space.lane.busy or space.left.lane.busy or space.right.lane.busy:
-            application.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
-            stall, last = max(stall, time.perf_counter() - last), time.perf_counter()
-            time.sleep(0.002)
-        row(label, ms(last - began), "longest stall", ms(stall))
-
-    for writers in (2, 20):
-        (path := given.work / "window.inkcase").unlink(missing_ok=True)
-        main_window.open_case(Case.create(path, Details("Timing", "Benchmark")).store.path)
-        space = main_window.workspace
-        while space.commands.chores.busy:
-            application.processEvents()
-        files = [
-            (scans[0], Description("", "questioned")),
-            *((scan, Description("", "known", scan.stem)) for scan in scans[30 : 30 + writers]),
-        ]
-        job(
-            f"import {len(files)} pages",
-            lambda s=space, files=files: [s.commands.bring_in([p], about) for p, about in files],
-        )
-        job(f"compare with {writers} writers", space.menus.named["writer"].trigger)
-        job("report", space.menus.named["report"].trigger)
-        job(
-            "import a Sudoku",
-            lambda s=space: s.commands.bring_in(
-                [photos.load(given.data, "sudoku/mixed")[5].path], Description("", "other")
-            ),
-        )
-        for label in ("read it, the first time", "read it again"):
-            job(label, space.menus.named["auto"].trigger)
-        job("correct a cell", lambda s=space: s.findings.editor.entered.emit("r1c1", "5"))
-    view = space.left.view
-    seconds = timed(
-        lambda: [(view.look(0.2 + n / 100, QPointF(400 + n, 400)), view.repaint()) for n in range(100)]
-    )
-    row("pan and zoom", f"{100 / seconds:.0f} frames a second")
-    main_window.close()
-    row("the window's peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
-
+PARTS = (growth.files, growth.case, growth.window, start, writer, reading, solvers, live)
 
 if __name__ == "__main__":
-    main(__doc__, {part.__name__: part for part in (start, writer, reading, solvers, live, window)})
+    main(__doc__, {part.__name__: part for part in PARTS})

@@ -1,7 +1,6 @@
 import csv
 import io
-import struct
-import zlib
+import re
 
 import numpy as np
 import pytest
@@ -11,6 +10,10 @@ from reportlab.pdfgen.canvas import Canvas
 
 from inkcase.imaging.decode import Document, encode
 from inkcase.imaging.limits import NeedsPassword, Undecodable
+from inkcase.runner.importing import every_page
+from inkcase.runner.jobs import Source, inspect
+from inkcase.sdk import Task
+from tests import oversized
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (6, 9), np.uint8).repeat(16, 0).repeat(16, 1)
 STORED = {
@@ -106,12 +109,28 @@ def test_a_file_cut_short_is_refused_in_one_line(kind):
                 document.page(number)
 
 
-def test_too_many_pixels_are_refused_from_the_header():
-    data = bytearray(encode(PICTURE))
-    data[16:24] = struct.pack(">II", 40_000, 40_000)
-    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
-    with pytest.raises(Undecodable, match="over the limit of 300,000,000"):
-        first_page(bytes(data))
+@pytest.mark.parametrize("name", oversized.FILES)
+def test_a_file_past_a_limit_is_refused_before_any_page_is_decoded(name, tmp_path):
+    oversized.FILES[name](path := tmp_path / name)
+    limit = {"pixels": "300,000,000 a page", "pages": "2,000", "bytes": "900,000,000"}[
+        re.match("[a-z]+", name)[0]
+    ]
+    with pytest.raises(Undecodable, match=f"{name}.* the limit of {limit}"):
+        next(every_page(Task(), Source(name, path), ()))
+
+
+def test_a_page_that_fails_is_named_and_the_others_are_not_lost(tmp_path):
+    oversized.FILES["pixels-on-page-3.tif"](path := tmp_path / "a.tif")
+    first, second, third = inspect(Task(), Source(path.name, path))
+    assert (first.width, second.width) == (24, 24) and third.error.startswith("Cannot open page 3 of a.tif")
+
+
+def test_a_pdf_with_unequal_resolution_comes_out_in_proportion():
+    canvas = Canvas(file := io.BytesIO(), (72, 72))
+    canvas.drawImage(ImageReader(Image.new("L", (204, 98))), 0, 0, 72, 72)
+    canvas.save()
+    page = first_page(file.getvalue())
+    assert (page.width, page.height, page.dpi) == (204, 204, 204)
 
 
 def test_a4_at_1200_dpi_opens():

@@ -107,7 +107,7 @@ class Case:
         self.results: dict[int, Result] = {}
         self._siblings: dict[int, list[int]] = {}
         self._rows: dict[str, list[Any]] = {}  # of `records`, by kind; each is parsed when first asked for
-        self._records: dict[type, tuple[int, dict[str, Any]]] = {}
+        self._records: dict[type, tuple[int, dict[str, Any], dict[str, Any]]] = {}
         self._seen: dict[str, int] = defaultdict(int)
         self._lock = threading.Lock()
         self.refresh()
@@ -203,16 +203,16 @@ class Case:
             ]
 
     def records(self, kind: type[R]) -> Mapping[str, R]:
-        """The records of a kind as they now stand, by key. Any frozen dataclass may be a kind."""
-        count, present = self._records.get(kind, (0, {}))
+        """The records of a kind as they now stand, in the order in which their keys first came.
+
+        Any frozen dataclass may be a kind.
+        """
+        count, ever, present = self._records.get(kind, (0, {}, {}))
         if count < len(self._rows.get(stored_name(kind), ())):
-            present = dict(present)
-            for entry in (new := self.entries(kind, count)):
-                if entry.record is None:
-                    present.pop(entry.key, None)
-                else:
-                    present[entry.key] = entry.record
-            self._records[kind] = count + len(new), present
+            new = self.entries(kind, count)
+            ever = ever | {entry.key: entry.record for entry in new}
+            present = {key: record for key, record in ever.items() if record is not None}
+            self._records[kind] = count + len(new), ever, present
         return present
 
     def as_it_was(self, run: Run) -> "Case":
@@ -258,14 +258,13 @@ class Case:
         scale = self.records(Scale).get(str(page_id))
         return scale.dpi if scale else self.pages[page_id].dpi
 
-    def scales(self, item: Item) -> str:
+    def scale_words(self, page_id: int) -> str:
         """Such as "300 dpi"."""
+        source = ", from a ruler" if str(page_id) in self.records(Scale) else ""
+        return f"{dpi:g} dpi{source}" if (dpi := self.dpi(page_id)) else "scale unknown"
 
-        def words(page_id: int) -> str:
-            source = ", from a ruler" if str(page_id) in self.records(Scale) else ""
-            return f"{dpi:g} dpi{source}" if (dpi := self.dpi(page_id)) else "scale unknown"
-
-        return "; ".join(dict.fromkeys(words(page.id) for page in item.pages))
+    def scales(self, item: Item) -> str:
+        return "; ".join(dict.fromkeys(self.scale_words(page.id) for page in item.pages))
 
     def selections(self, page_id: int) -> dict[str, Selection]:
         return {key: chosen for key, chosen in self.records(Selection).items() if chosen.page_id == page_id}

@@ -54,9 +54,14 @@ def save_design(case: Case, design: Design) -> None:
         case.save(Design, "", design, f"Arranged the report; parts left out: {len(design.left_out)}")
 
 
+def found_nothing(case: Case, result: Result) -> bool:
+    """A reader declined a page, or failed on it."""
+    return result.status != "ok" and not result.run.plan.known and len(case.siblings(result)) == 1
+
+
 def parts(case: Case, design: Design) -> list[Part]:
     """All that a report could show, in the design's order."""
-    results = sorted(Planner(case).current(), key=lambda r: (r.run.plan.questioned[0].item_id, r.id))
+    results = sorted(Planner(case).current(), key=lambda r: (found_nothing(case, r), r.run.plan.questioned[0].item_id, r.id))
     named: list[tuple[str, str, Result | Exhibit]] = [
         *((case.place(result), finding_title(case, result), result) for result in results),
         *((exhibit.key, exhibit.title, exhibit) for exhibit in exhibits(case)),

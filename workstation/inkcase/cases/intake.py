@@ -2,20 +2,26 @@
 
 import hashlib
 import os
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import select
 
 from inkcase.cases.case import Case, Item, put
 from inkcase.cases.records import Description
-from inkcase.imaging.decode import read_file
+from inkcase.cases.store import Store
+from inkcase.imaging.decode import Document, read_file
 from inkcase.imaging.limits import NeedsPassword, Undecodable
 from inkcase.runner import jobs
+from inkcase.runner.importing import every_page
 from inkcase.runner.pool import Pool
 from inkcase.sdk import InkcaseError, Page, Task
 from inkcase_db import tables
+
+MOST_PAGES_REREAD = 3
 
 
 @dataclass(frozen=True)
@@ -38,19 +44,16 @@ class Outcome:
         return f"Added {self.item.name} as {about.label}."
 
 
-def _decode(pool: Pool, path: Path, password: str | None, task: Task) -> tuple[bytes, list[jobs.PageFacts]]:
-    source = jobs.Source(path.name, read_file(path))
+def _decode(pool: Pool, path: Path, password: str | None, task: Task) -> list[jobs.PageFacts]:
+    source = jobs.Source(path.name, path.absolute())
     try:
-        pages = list(pool.stream(jobs.inspect, source, ("thumbnail",), task=task))
+        return list(pool.stream(every_page, source, ("thumbnail",), task=task))
     except NeedsPassword:
         if not password:
             raise
-        unlocked = replace(source, password=password)
-        pages = list(pool.stream(jobs.inspect, unlocked, ("thumbnail", "page"), task=task))
-    for page in pages:
-        if page.error:
-            raise Undecodable(page.error)
-    return source.read(), pages
+        return list(
+            pool.stream(every_page, replace(source, password=password), ("thumbnail", "page"), task=task)
+        )
 
 
 def _store(case: Case, path: Path, data: bytes, pages: list[jobs.PageFacts], about: Description) -> Outcome:
@@ -87,7 +90,7 @@ def add_files(
     case.store.check_writable()
     about = case.settled(about)
 
-    def decode(path: Path) -> tuple[bytes, list[jobs.PageFacts]] | InkcaseError:
+    def decode(path: Path) -> list[jobs.PageFacts] | InkcaseError:
         try:
             return _decode(pool, path, password, task)
         except InkcaseError as error:
@@ -95,19 +98,27 @@ def add_files(
                 error if isinstance(error, Undecodable) else Undecodable(f"Cannot open {path.name}. {error}")
             )
 
+    def keep(path: Path, pages: list[jobs.PageFacts]) -> Outcome:
+        """The file is read here, so that only one is in memory however many are being decoded."""
+        try:
+            data = read_file(path)
+        except Undecodable as error:
+            return Outcome(path, error=error)
+        if hashlib.sha256(data).hexdigest() != pages[0].sha256:
+            return Outcome(
+                path, error=Undecodable(f"{path.name} changed while it was being read. Try again.")
+            )
+        return _store(case, path, data, pages, about)
+
     task.progress("Importing", 0, len(paths))
     for done, (path, decoded) in enumerate(zip(paths, pool.map(decode, paths, task), strict=True), 1):
-        yield (
-            Outcome(path, error=decoded)
-            if isinstance(decoded, InkcaseError)
-            else _store(case, path, *decoded, about)
-        )
+        yield Outcome(path, error=decoded) if isinstance(decoded, InkcaseError) else keep(path, decoded)
         task.progress("Importing", done, len(paths))
 
 
 def add_picture(case: Case, pool: Pool, name: str, data: bytes, about: Description, task: Task) -> Item:
     """Add an image file that Inkcase itself has made."""
-    pages = list(pool.stream(jobs.inspect, jobs.Source(name, data), ("thumbnail",), task=task))
+    pages = list(pool.stream(every_page, jobs.Source(name, data), ("thumbnail",), task=task))
     item = _store(case, Path(name), data, pages, about).item
     assert item
     return item
@@ -136,6 +147,27 @@ def sources(case: Case, item: Item, page_ids: Sequence[int]) -> Iterator[tuple[j
             yield jobs.Source(item.name, picture(case, page_id, "page") or b""), {page_id: 1}
 
 
+class _Opened:
+    """The last long file that was looked at, so that each page does not cost a reading of all of it."""
+
+    def __init__(self) -> None:
+        self._lock, self._sha256 = threading.Lock(), ""
+        self._document: Document | None = None
+
+    def page(self, case: Case, item: Item, number: int) -> Page:
+        with self._lock:
+            if self._document is None or self._sha256 != item.sha256:
+                self._document = None  # so that two are never held
+                self._document, self._sha256 = Document(original(case, item), item.name), item.sha256
+            return self._document.page(number)
+
+
+_OPENED: WeakKeyDictionary[Store, _Opened] = WeakKeyDictionary()
+
+
 def load_page(case: Case, page_id: int) -> Page:
-    ((source, numbers),) = sources(case, case.items[case.pages[page_id].item_id], [page_id])
+    item = case.items[case.pages[page_id].item_id]
+    if len(item.pages) > MOST_PAGES_REREAD and picture(case, page_id, "page") is None:
+        return _OPENED.setdefault(case.store, _Opened()).page(case, item, case.pages[page_id].number)
+    ((source, numbers),) = sources(case, item, [page_id])
     return source.open().page(numbers[page_id])

@@ -35,6 +35,11 @@ class Unusable(InkcaseError):
     """The case file cannot be read or written. That is no fault of the input or the analyzer in hand."""
 
 
+def _text(stored: bytes) -> str:
+    """Damaged text is still read, so that verifying can name its row."""
+    return stored.decode(errors="replace")
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
@@ -75,6 +80,7 @@ class Store:
         address = self.path.as_uri().replace("file://", "file:////", self.path.drive.startswith("\\\\"))
         mode = "ro" if self.read_only else "rw"
         connection = sqlite3.connect(f"{address}?mode={mode}", patience, uri=True, isolation_level=None)
+        connection.text_factory = _text
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
         return connection

@@ -20,6 +20,8 @@ warnings.filterwarnings("ignore", module=r"PIL\.")  # what matters in them is ra
 class _File(Protocol):
     count: int
 
+    def check_size(self, index: int) -> None: ...
+
     def page(self, index: int) -> Page: ...
 
 
@@ -30,6 +32,8 @@ def _naming(what: str) -> Iterator[None]:
         yield
     except Undecodable as error:
         raise type(error)(f"Cannot open {what}: {error}.") from None
+    except MemoryError:
+        raise Undecodable(f"Cannot open {what}: there is not enough memory for it.") from None
     except Exception as error:
         cause = " ".join(str(error).split()) or type(error).__name__
         raise Undecodable(f"Cannot open {what}: it is damaged, cut short or unusual ({cause}).") from error
@@ -39,6 +43,8 @@ def read_file(path: Path) -> bytes:
     try:
         if path.is_dir():
             raise Undecodable(f"There are no scans in the folder {path}.")
+        if path.exists() and not path.is_file():  # a device or a pipe, which may have no end
+            raise Undecodable(f"Cannot open {path}: it is not an ordinary file.")
         if (size := path.stat().st_size) > MAX_BYTES:
             raise Undecodable(f"Cannot open {path.name}: {size:,} bytes is over the limit of {MAX_BYTES:,}.")
         return path.read_bytes()
@@ -68,19 +74,29 @@ class Document:
 
                 file = RasterFile(self._data)
             if file.count > MAX_PAGES:
-                raise Undecodable(f"{file.count:,} pages is over the limit of {MAX_PAGES:,}")
+                raise Undecodable(f"it has more pages than the limit of {MAX_PAGES:,}")
             return file
 
     def page_name(self, number: int) -> str:
         return self.name if len(self.numbers) == 1 else f"page {number} of {self.name}"
 
-    def page(self, number: int) -> Page:
-        """The page with this number, from 1."""
+    @contextmanager
+    def _at(self, number: int) -> Iterator[_File]:
         file, self._file = self._file or self._open(), None  # a decoder that has failed is not used again
         with _naming(self.page_name(number)):
-            page = file.page(number - 1)
+            yield file
         self._file = file
-        return page
+
+    def check_sizes(self) -> None:
+        """Refuses any page that is over the limit, without decoding one."""
+        for number in self.numbers:
+            with self._at(number) as file:
+                file.check_size(number - 1)
+
+    def page(self, number: int) -> Page:
+        """The page with this number, from 1."""
+        with self._at(number) as file:
+            return file.page(number - 1)
 
 
 def encode(pixels: NDArray[np.uint8], kind: str = "PNG", longest: int | None = None, **options: Any) -> bytes:

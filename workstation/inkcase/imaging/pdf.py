@@ -43,6 +43,17 @@ def _resolution(page: Any, images: list[Any]) -> float:
     return finest if is_scan else max(DRAWN_DPI, min(finest, 600))
 
 
+def _measured(page: Any) -> tuple[int, int, float, tuple[str, ...]]:
+    """The width, height and resolution to draw a page at, and its notes."""
+    images = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    for image in images:  # one is decoded in full, however small it is drawn
+        check_pixels(*image.get_px_size())
+    dpi = _resolution(page, images)
+    width, height = (max(round(side * dpi / 72), 1) for side in page.get_size())
+    check_pixels(width, height)
+    return width, height, dpi, (JBIG2_NOTE,) * any("JBIG2Decode" in image.get_filters() for image in images)
+
+
 class PdfFile:
     def __init__(self, data: bytes, password: str | None) -> None:
         with _LOCK:
@@ -69,23 +80,20 @@ class PdfFile:
         with _LOCK, closing(self._document[index]) as page:
             yield page
 
+    def check_size(self, index: int) -> None:
+        with self._opened(index) as page:
+            _measured(page)
+
     def page(self, index: int) -> Page:
         with self._opened(index) as page:
-            return self._render(page)
+            width, height, dpi, notes = _measured(page)
+            return Page(self._pixels(page, width, height), believed(dpi), notes)
 
     def picture(self, index: int, width: int) -> NDArray[np.uint8]:
         """A page at this width, for reading on the screen."""
         with self._opened(index) as page:
             across, down = page.get_size()
             return self._pixels(page, width, round(width * down / across))
-
-    def _render(self, page: Any) -> Page:
-        images = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-        dpi = _resolution(page, images)
-        width, height = (max(round(side * dpi / 72), 1) for side in page.get_size())
-        check_pixels(width, height)
-        notes = (JBIG2_NOTE,) if any("JBIG2Decode" in image.get_filters() for image in images) else ()
-        return Page(self._pixels(page, width, height), believed(dpi), notes)
 
     def _pixels(self, page: Any, width: int, height: int) -> NDArray[np.uint8]:
         bitmap = pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGR, rev_byteorder=True)

@@ -6,7 +6,7 @@ import numpy as np
 import pi_heif
 from PIL import ExifTags, Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
-from inkcase.imaging.limits import Undecodable, check_pixels
+from inkcase.imaging.limits import MAX_PAGES, Undecodable, check_pixels
 from inkcase.imaging.scale import believed
 from inkcase.sdk import Page
 
@@ -84,7 +84,7 @@ class RasterFile:
         directory = TiffImagePlugin.ImageFileDirectory_v2(self._data[: 16 if big else 8])
         file = io.BytesIO(self._data)
         seen: set[int] = set()
-        while directory.next and directory.next not in seen:
+        while directory.next and directory.next not in seen and len(seen) <= MAX_PAGES:
             seen.add(directory.next)
             file.seek(directory.next)
             directory.next = -1  # stays so if the directory cannot be read to its end
@@ -92,6 +92,12 @@ class RasterFile:
             if directory.next == -1:
                 raise Undecodable(f"it is cut short at page {len(seen)}")
         return len(seen)
+
+    def check_size(self, index: int) -> None:
+        # An animation's frames are as large as its first, and to reach one is to decode those before it.
+        if index and self._image.format in ("TIFF", "HEIF"):
+            self._image.seek(index)
+        check_pixels(*self._image.size)
 
     def page(self, index: int) -> Page:
         if self._image.tell() != index:

@@ -16,7 +16,7 @@ from inkcase.cases.records import Rerun
 from inkcase.cases.store import now, shown
 from inkcase.cases.verify import require_verified
 from inkcase.report import text
-from inkcase.report.findings import Findings, groups, results_of
+from inkcase.report.findings import NOTHING_READ, Findings, groups, results_of
 from inkcase.report.layout import Layout
 from inkcase.report.orders import Made, Order
 from inkcase.sdk import Section, Table, Task, verbal
@@ -92,9 +92,9 @@ class _Writer:
         states = Counter(result.status for result in results)
         counts = (("not suitable", states["unsuitable"]), ("failed", states["error"]))
         aside = "".join(f"; {count} {words}" for words, count in counts if count)
-        self.out.say(
-            f"{title(self.case, results[0].run.plan)}. {len(results)} findings{aside}. See “Findings”."
-        )
+        first = results[0]
+        name = NOTHING_READ if contents.found_nothing(self.case, first) else title(self.case, first.run.plan)
+        self.out.say(f"{name}. {len(results)} findings{aside}. See “Findings”.")
 
     def summary(self) -> None:
         say = self.out.say
@@ -110,7 +110,7 @@ class _Writer:
                 say("That opinion was given before some of the results below were obtained.")
         else:
             say("The examiner has recorded no opinion on the case as a whole.")
-        for group in groups(self.parts):
+        for group in groups(self.case, self.parts):
             if len(group) > MOST_SUMMARISED:
                 self._summarise(results_of(group))
                 continue

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from inkcase.cases import intake
 from inkcase.cases.case import Case, Result
-from inkcase.cases.contents import Part
+from inkcase.cases.contents import Part, found_nothing
 from inkcase.cases.opinions import opinion_on
 from inkcase.cases.planning import Planner, title
 from inkcase.cases.plans import Input, Plan
@@ -19,16 +19,22 @@ from inkcase.report import text
 from inkcase.report.exhibits import add_exhibit
 from inkcase.report.figures import PageFigure, Picture
 from inkcase.report.layout import Layout
-from inkcase.sdk import Finding, Mark, Region, Section, Task, box
+from inkcase.sdk import Finding, Mark, Region, Section, Table, Task, box
 
 MOST_KNOWN_FIGURES = 4
+NOTHING_READ = "Pages on which nothing was read"
 MOST_SAMPLES_NAMED = 12
 
 
-def groups(parts: Sequence[Part]) -> list[list[Part]]:
-    """Neighbouring findings of one run belong together; anything else stands alone."""
-    runs = groupby(parts, lambda part: part.content.run.id if isinstance(part.content, Result) else part.key)
-    return [list(group) for _, group in runs]
+def groups(case: Case, parts: Sequence[Part]) -> list[list[Part]]:
+    """Neighbouring findings of one run belong together, as do pages on which nothing was read."""
+
+    def key(part: Part) -> object:
+        if not isinstance(part.content, Result):
+            return part.key
+        return None if found_nothing(case, part.content) else part.content.run.id
+
+    return [list(group) for _, group in groupby(parts, key)]
 
 
 def results_of(parts: Sequence[Part]) -> list[Result]:
@@ -67,10 +73,12 @@ class Findings:
     def write(self, parts: Sequence[Part]) -> None:
         for result in results_of(parts):
             self._shown[result.run.id].append(result)
-        for done, group in enumerate(grouped := groups(parts)):
+        for done, group in enumerate(grouped := groups(self.case, parts)):
             self.task.progress("Writing the report", done, len(grouped))
             if not isinstance(first := group[0].content, Result):
                 add_exhibit(self.out, self.case, first, self.task)
+            elif len(group) > 1 and found_nothing(self.case, first):
+                self._nothing(results_of(group))
             elif len(self.case.siblings(first)) == 1:
                 self._one(first)
             else:
@@ -138,6 +146,15 @@ class Findings:
         self._pages(result.run.plan, finding.marks, finding.legend)
         self._tables(result, finding)
         self.out.images(finding.figures)
+
+    def _nothing(self, results: list[Result]) -> None:
+        rows = []
+        for result in results:
+            opinion = opinion_on(self.case, result)
+            said = result.statement, self.planner.other_runs(result), opinion and f"The examiner's opinion: {opinion}"
+            rows.append((str(result.run.id), title(self.case, result.run.plan), " ".join(said).strip()))
+        self.out.heading(NOTHING_READ, 1)
+        self.out.table(Table("", ("Run", "Subject", "Result"), tuple(rows)))
 
     def _several(self, results: list[Result]) -> None:
         """Findings of one run. Its page is pictured once, however they are ordered."""

@@ -1,0 +1,126 @@
+"""Kills the command at 200 random moments, fills its disk, and gives it files at and past the limits."""
+
+import io
+import resource
+import shutil
+
+import numpy as np
+from PIL import Image
+
+from inkcase.cases import analysis, intake
+from inkcase.cases.case import Case
+from inkcase.cases.records import Description, Details
+from inkcase.runner.pool import Pool
+from inkcase.sdk import Task
+from tests import crashes, oversized, samples
+from tests.benchmarks.common import main, measured, row
+
+KILLS = {"import": 70, "analysis": 60, "export": 45, "report": 25}
+MEMORY_CAP = 4 * 10**9
+
+
+def _base(work):
+    """A case with one result, six more writers to compare, and some large originals."""
+    (path := work / "base.inkcase").unlink(missing_ok=True)
+    case = Case.create(path, Details("Faults", "Benchmark"))
+    with Pool() as pool:
+        for hand in range(8):
+            page = samples.save(work / f"hand{hand}.png", samples.page(hand, hand)[100:400, 100:1300])
+            samples.add(case, pool, page, "known" if hand else "questioned", f"W{hand}")
+            if hand == 1:
+                list(analysis.run(case, pool, "writer", Task()))
+        scans = sorted(crashes.make_scans(work / "noise", 24).iterdir())
+        list(intake.add_files(case, pool, scans[:8], Description("", "other"), Task()))
+    return path, crashes.commands(work / "noise")
+
+
+def kills(given):
+    """A kill that comes too late does not count."""
+    base, commands = _base(given.work)
+    row("work", "kills", "inside a transaction", "failures")
+    for work, wanted in KILLS.items():
+        seconds = crashes.Trial(base, given.work / "trial", commands[work]).run().seconds
+        made = inside = failures = seed = 0
+        while made < wanted:
+            trial = crashes.Trial(base, given.work / "trial", commands[work])
+            ended = trial.kill(seed := seed + 1, seconds * (0.7 if work != "report" else 0.05))
+            made, inside = made + (ended.status < 0), inside + ended.in_transaction
+            try:
+                trial.check(ended)
+            except Exception as error:
+                failures += 1
+                print(f"{work}, seed {seed}: {error!r}")
+        row(work, made, inside, failures)
+
+
+def full_disk(given):
+    base, commands = _base(given.work)
+    row("work", "limits tried", "refused in one line", "finished afterwards")
+    for work in crashes.WORK:
+        whole = crashes.Trial(base, given.work / "trial", commands[work])
+        whole.run()
+        least, most = (
+            (1000, 1_800_000) if work == "export" else (base.stat().st_size, whole.path.stat().st_size)
+        )
+        limits, refused, finished = np.linspace(least, most, 5, endpoint=False).astype(int).tolist(), 0, 0
+        for limit in limits:
+            trial = crashes.Trial(base, given.work / "trial", commands[work])
+            trial.check(ended := trial.run(limit))
+            refused += ended.status == 1 and len(ended.complaint.splitlines()) == 1
+            trial.check(ended := trial.run())
+            finished += ended.status == 0
+        row(work, len(limits), refused, finished)
+
+
+def _large_files(folder):
+    """Those that must be accepted, with the role that each is given."""
+    page = Image.fromarray(samples.page(samples.FIRST, 0))
+    sheet = Image.new("L", (2480, 3508), 245)
+    for top in (200, 1200, 2200):
+        sheet.paste(page, (150, top))
+    fine = sheet.resize((9921, 14031))
+    fine.save(grey := folder / "a4-1200dpi-grey.png", dpi=(1200, 1200), compress_level=1)
+    yield grey
+    fine.convert("RGB").save(colour := folder / "a4-1200dpi-colour.tif", dpi=(1200, 1200))
+    yield colour
+    sheet.convert("RGB").resize(fine.size).save(scan := folder / "a4-1200dpi-colour.pdf", resolution=1200)
+    yield scan
+    sheet.save(long := folder / "500-pages.pdf", resolution=300, save_all=True, append_images=[sheet] * 499)
+    yield long
+    sheet.save(file := io.BytesIO(), "TIFF", dpi=(300, 300))
+    with (heavy := folder / "899-MB.tif").open("wb") as padded:
+        padded.write(file.getvalue())
+        padded.truncate(899_000_000)
+    yield heavy
+
+
+def limits(given):
+    """Every process has 4 GB of address space."""
+
+    def capped(*arguments, status=0):
+        cap = resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP)
+        return measured("case", *arguments, status=status, preexec_fn=lambda: resource.setrlimit(*cap))
+
+    shutil.rmtree(folder := given.work / "limits", ignore_errors=True)
+    folder.mkdir()
+    path = Case.create(folder / "a.inkcase", Details("Limits", "Benchmark")).store.path
+    for name, make in oversized.FILES.items():
+        make(folder / name)
+        cost = capped("add", path, folder / name, status=1)
+        row(name, f"refused in {cost.seconds:.1f} s", f"{cost.megabytes} MB", cost.printed.strip())
+    known = samples.save(folder / "known.png", samples.page(samples.FIRST, 1))
+    for file in _large_files(folder):
+        path.unlink()
+        Case.create(path, Details("Limits", "Benchmark"))
+        capped("add", path, known, "--writer", "A")
+        steps = {"import": ("add", path, file, "--role", "questioned"), "verify": ("verify", path)}
+        steps |= {} if "500" in file.name else {"compare": ("run", path, "writer")}
+        steps |= {"report": ("report", path, "-o", folder / "r.pdf")}
+        steps |= {"export": ("export", path, "--originals", folder / file.stem)}
+        costs = {name: capped(*arguments) for name, arguments in steps.items()}
+        row(file.name, *(f"{name} {cost.seconds:.1f} s, {cost.megabytes} MB" for name, cost in costs.items()))
+    shutil.rmtree(folder)
+
+
+if __name__ == "__main__":
+    main(__doc__, {part.__name__: part for part in (kills, full_disk, limits)}, needs_data=False)
