@@ -9,6 +9,7 @@ import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from inkcase.cases import custody
@@ -55,7 +56,10 @@ def _verdict(small, large, most=10):
 def _side_by_side(small, large):
     row("feature", "usual", "ten times", "time", "CPU time", "usual peak", "ten times", "memory")
     for name, (a, b) in zip(small, zip(small.values(), large.values(), strict=True), strict=True):
-        times = _verdict(a.seconds, b.seconds, OPENING if name.startswith("open") else 10), _verdict(a.cpu, b.cpu)
+        times = (
+            _verdict(a.seconds, b.seconds, OPENING if name.startswith("open") else 10),
+            _verdict(a.cpu, b.cpu),
+        )
         peaks = f"{a.megabytes} MB", f"{b.megabytes} MB", _verdict(a.megabytes, b.megabytes)
         row(name, ms(a.seconds), ms(b.seconds), *times, *peaks)
 
@@ -63,7 +67,9 @@ def _side_by_side(small, large):
 def _file_costs(given, times):
     folder, every = _scratch(given, "files"), _pages(given, range(PUZZLE_EVERY * 5 * times))
     writing, photos = ([path for path in every if path.suffix == kind] for kind in (".png", ".jpg"))
-    (pairs := folder / "pairs.csv").write_text("questioned,known\n" + "".join(f"{a},{b}\n" for a, b in zip(writing[: 5 * times], writing[1:], strict=False)))
+    (pairs := folder / "pairs.csv").write_text(
+        "questioned,known\n" + "".join(f"{a},{b}\n" for a, b in pairwise(writing[: 5 * times + 1]))
+    )
     (typed := folder / "typed.txt").write_text(f"{puzzles.SUDOKU}\n" * 500 * times)
     (lab := folder / "lab").mkdir()
     rows = [(f"{hand}-{sitting}.png", hand, sitting) for hand in range(22 * times) for sitting in range(2)]
@@ -87,7 +93,9 @@ def _file_costs(given, times):
 
 
 def files(given):
-    measured("read", "auto", *_pages(given, [PUZZLE_EVERY - 1]))  # compiles the solvers, if that is still to do
+    measured(
+        "read", "auto", *_pages(given, [PUZZLE_EVERY - 1])
+    )  # compiles the solvers, if that is still to do
     _side_by_side(_file_costs(given, 1), _file_costs(given, 10))
 
 
@@ -96,7 +104,11 @@ def _arrange(path):
     case = Case.open(path)
     for number, item in enumerate(case.items.values()):
         if item.name.endswith(".png"):
-            role = {"role": "known", "writer": f"W{number // PAGES_A_WRITER}"} if number else {"role": "questioned"}
+            role = (
+                {"role": "known", "writer": f"W{number // PAGES_A_WRITER}"}
+                if number
+                else {"role": "questioned"}
+            )
             case.describe(item.id, replace(case.about(item.id), **role))
         if number % 10 == 0:
             note = Annotation(item.pages[0].id, "note", ((200, 200),), f"A crease crosses line {number}.")

@@ -61,7 +61,10 @@ def found_nothing(case: Case, result: Result) -> bool:
 
 def parts(case: Case, design: Design) -> list[Part]:
     """All that a report could show, in the design's order."""
-    results = sorted(Planner(case).current(), key=lambda r: (found_nothing(case, r), r.run.plan.questioned[0].item_id, r.id))
+    results = sorted(
+        Planner(case).current(),
+        key=lambda r: (found_nothing(case, r), r.run.plan.questioned[0].item_id, r.id),
+    )
     named: list[tuple[str, str, Result | Exhibit]] = [
         *((case.place(result), finding_title(case, result), result) for result in results),
         *((exhibit.key, exhibit.title, exhibit) for exhibit in exhibits(case)),

@@ -151,7 +151,11 @@ class Findings:
         rows = []
         for result in results:
             opinion = opinion_on(self.case, result)
-            said = result.statement, self.planner.other_runs(result), opinion and f"The examiner's opinion: {opinion}"
+            said = (
+                result.statement,
+                self.planner.other_runs(result),
+                opinion and f"The examiner's opinion: {opinion}",
+            )
             rows.append((str(result.run.id), title(self.case, result.run.plan), " ".join(said).strip()))
         self.out.heading(NOTHING_READ, 1)
         self.out.table(Table("", ("Run", "Subject", "Result"), tuple(rows)))
