@@ -4,6 +4,8 @@ from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PyQt6.QtGui import QDropEvent
 from PyQt6.QtWidgets import QDialog, QLabel
 
+from inkcase.gui.background import Lane
+
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -16,8 +18,11 @@ class Driver:
         return self.window.workspace
 
     def settle(self):
-        lanes = (self.space.lane, self.space.left.lane, self.space.right.lane)
-        self.qtbot.waitUntil(lambda: not any(lane.busy for lane in lanes), timeout=120_000)
+        def idle():
+            lanes = self.window.findChildren(Lane)
+            return not any(lane.busy for lane in lanes if lane is not self.space.chores)
+
+        self.qtbot.waitUntil(idle, timeout=120_000)
 
     def dialog(self, kind=QDialog):
         return [each for each in self.window.findChildren(kind) if each.isVisible()][-1]
@@ -28,10 +33,12 @@ class Driver:
             editor = dialog.editors[name]
             next(
                 getattr(editor, way)
-                for way in ("setCurrentText", "setValue", "setText")
+                for way in ("setChecked", "setCurrentText", "setValue", "setPlainText", "setText")
                 if hasattr(editor, way)
             )(value)
         dialog.accept()
+        if self.space:
+            self.settle()
         return dialog
 
     def press(self, name):
@@ -57,6 +64,7 @@ class Driver:
         if end:
             self.qtbot.mouseMove(view, last)
         self.qtbot.mouseRelease(view, LEFT, pos=last)
+        self.settle()
 
     def words(self, widget=None):
         labels = (widget or self.space.findings).findChildren(QLabel)

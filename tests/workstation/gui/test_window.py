@@ -21,8 +21,7 @@ def user(qtbot):
 
 
 def test_from_a_new_case_to_its_report(user, scans, tmp_path, monkeypatch):
-    names = iter((tmp_path / "new", tmp_path / "report.pdf"))
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(next(names)), ""))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(tmp_path / "new"), ""))
     user.window.new_case()
     assert "needs a title" in user.fill(examiner="An examiner").problem.text()
     user.fill(title="<b>A note")
@@ -43,10 +42,11 @@ def test_from_a_new_case_to_its_report(user, scans, tmp_path, monkeypatch):
     assert (
         "support for different writers" in user.words() and user.space.right.title.text() == "K2 · other.png"
     )
-    user.press("report")
+    user.space.managing.issue(tmp_path / "report.pdf")
+    user.settle()
     assert findings.current.statement in pdf_pages(tmp_path / "report.pdf")[0]
 
-    user.space.left.withdraw(user.space.left.region_at(user.space.left.view.centre / 2))
+    user.press("undo")
     assert "(stale)" in findings.list.item(0).text()
     user.window.close_case()
     assert user.window.welcome.recent.item(0).text().startswith("new\n")

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from inkcase.imaging.looks import Filters, Overlay
+from inkcase.imaging.looks import UNFILTERED, Filters, Overlay
 from inkcase.imaging.scale import MM_PER_INCH
 from inkcase.sdk import Point
 
@@ -46,7 +46,7 @@ class View:
     centre: Point
     size: Point  # width and height, in page pixels
     turn: float = 0.0  # degrees clockwise
-    filters: Filters = Filters()
+    filters: Filters = UNFILTERED
     overlay: Overlay | None = None
     annotations: tuple[Annotation, ...] = ()
 
@@ -56,6 +56,3 @@ class SavedFigure:
     title: str
     caption: str
     views: tuple[View, ...]
-
-
-BenchRecord = Scale | Annotation | SavedFigure

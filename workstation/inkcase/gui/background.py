@@ -65,9 +65,11 @@ class Lane(QObject):
         for task in self._tasks:
             task.stop.set()
 
-    def shut(self) -> None:
+    def shut(self, finish: bool = False) -> None:
+        """With `finish`, the work that is waiting is done first."""
         self._open = False
-        self.cancel()
+        if not finish:
+            self.cancel()
         self._thread.shutdown()
 
 

@@ -21,19 +21,17 @@ from PyQt6.QtWidgets import (
 from inkcase.cases import analysis, intake, population, ranking, readings
 from inkcase.cases.case import Case, Result
 from inkcase.cases.planning import Planner
-from inkcase.cases.records import ChosenCalibration, Description, Details
+from inkcase.cases.records import ChosenCalibration, Description
 from inkcase.cases.store import now
-from inkcase.cases.verify import verify
 from inkcase.files import expand
 from inkcase.gui.background import Lane
-from inkcase.gui.dialogs import DetailsDialog, ItemDialog
+from inkcase.gui.dialogs import ItemDialog, ask_output
 from inkcase.gui.findings_panel import scrolling, table_view
 from inkcase.gui.live_window import LiveWindow
 from inkcase.gui.widgets import action, label, tell, tell_all
 from inkcase.imaging.decode import encode
 from inkcase.imaging.limits import NeedsPassword
 from inkcase.imaging.overlay import Pixels
-from inkcase.report.issuing import issue
 from inkcase.runner import jobs
 from inkcase.runner.discovery import AUTO, installed
 from inkcase.runner.pool import Pool
@@ -46,29 +44,23 @@ SCANS = (
 
 
 class Commands(QObject):
-    changed = pyqtSignal()
     said = pyqtSignal(str)
-    verified = pyqtSignal(str)
     added = pyqtSignal(int)  # an item's id
     found = pyqtSignal(int)  # a result's id
 
-    def __init__(self, parent: QWidget, case: Case, lane: Lane) -> None:
+    def __init__(self, parent: QWidget, case: Case, lane: Lane, pool: Pool) -> None:
         super().__init__(parent)
-        self._widget, self._case, self._lane = parent, case, lane
-        self._pool, self.chores = Pool(), Lane(self)
-        self.chores.failed.connect(lambda error: self.verified.emit(f"⚠ {error}"))
+        self._widget, self._case, self._lane, self._pool = parent, case, lane, pool
 
-    def begin(self) -> None:
-        """Quietly verify the case, and warm a worker."""
+    def begin(self, chores: Lane) -> None:
+        """Quietly warm a worker."""
 
         def warm(task: Task) -> None:
             for analyzer in installed().analyzers.values():
                 with suppress(InkcaseError):  # it is reported if the analyzer is ever run
                     self._pool.call(jobs.models, analyzer, task=task, limit=analyzer.time_limit)
 
-        self.verified.emit("verifying…")
-        self.chores.start(self._verify, self._show_verdict)
-        self.chores.start(warm)
+        chores.start(warm)
         if broken := installed().broken:
             self.said.emit(
                 "; ".join(f"The analyzer “{name}” is broken: {cause}" for name, cause in broken.items())
@@ -77,40 +69,6 @@ class Commands(QObject):
     def shut(self) -> None:
         for window in self._widget.findChildren(LiveWindow):
             window.reject()
-        self.chores.shut()
-        self._pool.close()
-
-    def _verify(self, task: Task) -> list[str]:
-        return verify(self._case.store, task)
-
-    def _show_verdict(self, problems: list[str]) -> None:
-        self.verified.emit("⚠ the case does not verify" if problems else "✓ case verified")
-        if problems:
-            tell_all(
-                self._widget, ["This case file has been changed outside Inkcase, or damaged.", *problems]
-            )
-
-    def verify(self) -> None:
-        self._lane.start(self._verify, self._show_verdict, "Verifying")
-
-    def edit_details(self) -> None:
-        def save(details: Details) -> None:
-            self._case.set_details(details)
-            self.changed.emit()
-
-        DetailsDialog(self._widget, "Case details", self._case.details, save).open()
-
-    def describe(self, item_id: int | None) -> None:
-        if item_id is None:
-            self.said.emit("Choose an item first.")
-            return
-
-        def save(about: Description) -> None:
-            self._case.describe(item_id, about)
-            self.changed.emit()
-
-        name, about = self._case.items[item_id].name, self._case.about(item_id)
-        ItemDialog(self._widget, name, about, Planner(self._case).writers, save).open()
 
     def browse(self) -> None:
         if names := QFileDialog.getOpenFileNames(self._widget, "Import", "", SCANS)[0]:
@@ -231,11 +189,6 @@ class Commands(QObject):
         ask.textValueSelected.connect(choose)
         ask.open()
 
-    def _ask_output(self, title: str, suffix: str) -> Path | None:
-        suggestion = str(self._case.store.path.with_suffix(suffix))
-        name = QFileDialog.getSaveFileName(self._widget, title, suggestion, f"*{suffix}")[0]
-        return Path(name) if name else None
-
     def show_ranking(self) -> None:
         if not (found := ranking.rankings(self._case)):
             tell(
@@ -244,7 +197,7 @@ class Commands(QObject):
             return
 
         def export() -> None:
-            if path := self._ask_output("Export the ranking", ".csv"):
+            if path := ask_output(self._widget, "Export the ranking", self._case, " ranking.csv"):
                 ranking.export_rankings(self._case, path)
                 self.said.emit(f"Saved {path}.")
 
@@ -259,11 +212,3 @@ class Commands(QObject):
         )
         column.addWidget(save)
         dialog.open()
-
-    def export_report(self) -> None:
-        if path := self._ask_output("Save the report", ".pdf"):
-            self._lane.start(
-                lambda task: issue(self._case, self._pool, path, task),
-                lambda identifier: self.said.emit(f"Report {identifier} is in {path}."),
-                "Writing the report",
-            )

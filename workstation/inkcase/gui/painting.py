@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
-from PyQt6.QtCore import QPointF, QSize
+from PyQt6.QtCore import QPointF, QRectF, QSize, Qt
 from PyQt6.QtGui import (
     QColor,
     QFont,
@@ -18,8 +18,10 @@ from PyQt6.QtGui import (
 )
 from PyQt6.QtWidgets import QWidget
 
+from inkcase.gui.themes import is_dark
 from inkcase.imaging import drawing
-from inkcase.sdk import Mark, Plot
+from inkcase.imaging.looks import Placing
+from inkcase.sdk import Mark, Plot, Point
 
 FONT_PIXELS = 40  # text is laid out at this size, then scaled
 
@@ -28,6 +30,15 @@ def as_image(pixels: NDArray[np.uint8]) -> QImage:
     """A view of the pixels, which the caller must keep alive."""
     kind = QImage.Format.Format_Grayscale8 if pixels.ndim == 2 else QImage.Format.Format_RGB888
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], kind)  # type: ignore[call-overload]
+
+
+def as_polygon(points: Iterable[Point]) -> QPolygonF:
+    return QPolygonF([QPointF(*point) for point in points])
+
+
+def as_transform(placing: Placing) -> QTransform:
+    factor = placing.factor
+    return QTransform(factor.real, factor.imag, -factor.imag, factor.real, *placing.shift)
 
 
 def paint_marks(painter: QPainter, marks: Iterable[Mark], width: float = 1.6, on_dark: bool = False) -> None:
@@ -55,10 +66,29 @@ def paint_marks(painter: QPainter, marks: Iterable[Mark], width: float = 1.6, on
         elif mark.shape == "patch":
             painter.setPen(QColor("white"))
             painter.setBrush(QColor("white"))
-            painter.drawPolygon(QPolygonF([QPointF(*point) for point in mark.points]))
+            painter.drawPolygon(as_polygon(mark.points))
         else:
-            painter.drawPolyline(QPolygonF([QPointF(*point) for point in drawing.polyline(mark)]))
+            painter.drawPolyline(as_polygon(drawing.polyline(mark)))
         painter.restore()
+
+
+def paint_sketch(painter: QPainter, sketch: drawing.Sketch, placing: Placing, size: Point) -> None:
+    """On an untransformed painter of this size. Lines are edged in white, to show on any ground."""
+    colour, place = QColor(drawing.PEN.colour), as_transform(placing)
+    lines = [place.map(as_polygon(drawing.polyline(mark))) for mark in sketch.marks]
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for pen in (QPen(QColor(255, 255, 255, 170), 3.4), QPen(colour, 1.6)):
+        painter.setPen(pen)
+        for line in lines:
+            painter.drawPolyline(line)
+    metrics = painter.fontMetrics()
+    for label in drawing.Sketch((), sketch.labels).placed(placing, size).labels:
+        room = metrics.horizontalAdvance(label.text) + 8, metrics.height() + 2
+        frame = QRectF(*label.corner(room, 5, size), *room)
+        painter.fillRect(frame, QColor(255, 255, 255, 225))
+        painter.drawText(frame, Qt.AlignmentFlag.AlignCenter, label.text)
+        if label.pinned:
+            painter.fillRect(QRectF(label.at[0] - 3, label.at[1] - 3, 6, 6), colour)
 
 
 class PlotView(QWidget):
@@ -71,4 +101,4 @@ class PlotView(QWidget):
     def paintEvent(self, event: QPaintEvent | None) -> None:
         marks = drawing.plot_marks(self._plot, self.width(), self.height(), self.fontMetrics().height())
         with QPainter(self) as painter:
-            paint_marks(painter, marks, on_dark=self.palette().window().color().lightness() < 128)
+            paint_marks(painter, marks, on_dark=is_dark(self))

@@ -40,6 +40,8 @@ class Welcome(QWidget):
         for action in actions:
             button = QPushButton(action.icon(), action.text())
             button.setMinimumHeight(40)
+            button.setToolTip(action.toolTip())
+            action.changed.connect(lambda button=button, action=action: button.setIcon(action.icon()))
             button.clicked.connect(action.trigger)
             buttons.addWidget(button)
         column = QWidget()

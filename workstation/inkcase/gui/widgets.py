@@ -2,13 +2,14 @@
 
 import html
 import json
+import re
 from collections.abc import Callable
 from functools import cache
 
 from PyQt6.QtCore import QObject, Qt
 from PyQt6.QtGui import QAction, QIcon, QPainter, QPixmap
 from PyQt6.QtSvg import QSvgRenderer
-from PyQt6.QtWidgets import QApplication, QLabel, QMessageBox, QWidget
+from PyQt6.QtWidgets import QApplication, QHBoxLayout, QLabel, QMessageBox, QToolButton, QWidget
 
 import inkcase_resources
 
@@ -31,6 +32,22 @@ def tip(text: str) -> str:
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>"
 
 
+def plain(text: str) -> str:
+    """An action's text without its accelerator and its dots."""
+    return re.sub("&(.)", r"\1", text).rstrip("…")
+
+
+def literal(text: str) -> str:
+    """For a menu or a button, which would take an ampersand for an accelerator."""
+    return text.replace("&", "&&")
+
+
+def brief(text: str, most: int = 40) -> str:
+    """The start of a text, on one line."""
+    line = " ".join(text.split())
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
 @cache
 def _icon(name: str, colour: str) -> QIcon:
     path = json.loads(inkcase_resources.ICONS.read_bytes())[name]
@@ -51,9 +68,36 @@ def action(
 ) -> QAction:
     made = QAction(icon(picture) if picture else QIcon(), text, owner)
     made.setShortcut(keys)
-    made.setToolTip((hint or text.replace("&", "").rstrip("…")) + (f" ({keys})" if keys else ""))
+    made.setProperty("picture", picture)
+    made.setToolTip(tip((hint or plain(text)) + (f" ({keys})" if keys else "")))
     made.triggered.connect(lambda: do())
     return made
+
+
+def retint(window: QWidget) -> None:
+    """Redraw the icons of a window's actions in the present colour of text."""
+    for each in window.findChildren(QAction):
+        if picture := each.property("picture"):
+            each.setIcon(icon(picture))
+
+
+def button(does: QAction, worded: bool = True) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(does)
+    if worded:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def row(*parts: QWidget | None) -> QHBoxLayout:
+    """None is a space that stretches."""
+    layout = QHBoxLayout()
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        else:
+            layout.addWidget(part)
+    return layout
 
 
 def tell(parent: QWidget, text: str, details: str = "", warning: bool = True) -> None:

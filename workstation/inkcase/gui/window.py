@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PyQt6.QtCore import QEvent
 from PyQt6.QtGui import QCloseEvent
 from PyQt6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget
 
+from inkcase.gui import themes
 from inkcase.gui.welcome import Welcome, remember, settings
-from inkcase.gui.widgets import action, icon, tell
+from inkcase.gui.widgets import action, icon, retint, tell
 
 if TYPE_CHECKING:
     from inkcase.gui.workspace import Workspace
@@ -17,6 +19,7 @@ CASE_FILES = "Inkcase cases (*.inkcase);;All files (*)"
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
+        themes.apply(themes.chosen())
         super().__init__()
         self.workspace: Workspace | None = None
         new = action(self, "&New case…", self.new_case, "Ctrl+N", "new")
@@ -25,14 +28,18 @@ class MainWindow(QMainWindow):
         bar = self.menuBar()
         assert bar
         bar.addMenu(menu := QMenu("&File", self))
-        menu.addActions([new, browse, self._close, action(self, "&Quit", self.close, "Ctrl+Q")])
+        menu.addActions([new, browse, self._close])
+        menu.addSeparator()
+        menu.addMenu(themes.menu(self))
+        menu.addSeparator()
+        menu.addAction(action(self, "&Quit", self.close, "Ctrl+Q"))
         self.welcome = Welcome([new, browse])
         self.welcome.chosen.connect(self.open_case)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.welcome)
         self.setCentralWidget(self._screens)
         self.setWindowIcon(icon("case"))
-        self.resize(1340, 720)
+        self.resize(1340, 700)
         self.restoreGeometry(settings().value("geometry", b""))
         self.close_case()
 
@@ -103,6 +110,12 @@ class MainWindow(QMainWindow):
             self.welcome.refresh()
         self._close.setEnabled(False)
         self.setWindowTitle("Inkcase")
+
+    def changeEvent(self, event: QEvent | None) -> None:
+        super().changeEvent(event)
+        if event and event.type() == QEvent.Type.PaletteChange and self.centralWidget():
+            retint(self)
+            self.welcome.refresh()
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         settings().setValue("geometry", self.saveGeometry())

@@ -1,23 +1,33 @@
-"""An open case on screen: items, two pages and findings, with the tools that act on them."""
+"""An open case on screen: items, two pages, the chart and findings, with the tools that act on them."""
 
-from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import QPointF, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QDragEnterEvent, QDropEvent
-from PyQt6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QToolBar, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from inkcase.cases.case import Case, Result
-from inkcase.cases.records import Selection
+from inkcase.cases.editing import adding
+from inkcase.gui import bench_forms
 from inkcase.gui.background import JobBar, Lane
+from inkcase.gui.chart_panel import ChartPanel
 from inkcase.gui.commands import Commands
-from inkcase.gui.findings_panel import FindingsPanel
+from inkcase.gui.desk import Desk
+from inkcase.gui.edits import Edits
+from inkcase.gui.findings_panel import FindingsPanel, scrolling
 from inkcase.gui.items_panel import ItemsPanel
+from inkcase.gui.look_panel import LookPanel
+from inkcase.gui.managing import Managing
 from inkcase.gui.menus import Menus
+from inkcase.gui.notebook import Notebook
 from inkcase.gui.outlining import Outline, OutlineDialog
-from inkcase.gui.page_pane import PagePane
-from inkcase.gui.widgets import label
+from inkcase.gui.tools import Tools
+from inkcase.gui.welcome import settings
+from inkcase.gui.widgets import label, row
+from inkcase.runner.pool import Pool
 from inkcase.sdk import Point, Region
+
+FINDINGS, LOOK, NOTEBOOK = range(3)  # the tabs
 
 
 class Workspace(QWidget):
@@ -26,82 +36,109 @@ class Workspace(QWidget):
     def __init__(self, case: Case, window: QMainWindow) -> None:
         super().__init__()
         self.case, self._window = case, window
-        self.items, self.findings = ItemsPanel(case), FindingsPanel(case)
-        self.left = PagePane(case, "Choose a questioned item to see it here.")
-        self.right = PagePane(case, "Choose a known item to see it here.")
+        self.pool, self.lane, self.chores = Pool(), Lane(self), Lane(self)
         self.message, self.state = label(wrap=False), label(wrap=False)
-        self.lane = Lane(self)
-        self.commands = Commands(self, case, self.lane)
+        self.items, self.findings, self.desk = ItemsPanel(case), FindingsPanel(case), Desk(case)
+        self.left, self.right = self.desk.panes
+        self.commands, self.edits = Commands(self, case, self.lane, self.pool), Edits(self, case)
+        self.tools = Tools(self, case, self.desk, self.edits)
+        self.chart = ChartPanel(case, self.desk, self.edits, self.lane, self.pool, self.commands.run)
+        self.notebook, self.tabs = Notebook(case, self.desk, self.edits), QTabWidget()
+        self.managing = Managing(self)
         self.menus = Menus(self, window)
-        self._lay_out(self.menus.toolbar)
-
-        self.items.chosen.connect(self.show_item)
-        self.items.activated.connect(lambda: self.menus.named["describe"].trigger())
-        self.findings.chosen.connect(self._show_finding)
-        self.findings.marks_changed.connect(self._show_marks)
-        self.findings.editor.entered.connect(self._correct)
-        self.left.view.clicked.connect(self._pick_field)
-        for pane in (self.left, self.right):
-            pane.view.drawn.connect(partial(self._add_region, pane))
-            pane.changed.connect(self.refresh)
-        self.lane.failed.connect(self.failed)
-        self.lane.finished.connect(self.refresh)
+        self.look = LookPanel(case, self.desk, self.menus.named)
         # While a long job runs, what it has stored so far is shown now and then.
         self._soon = QTimer(self, singleShot=True, interval=700, timeout=self.refresh)  # type: ignore[call-arg]
-        self.lane.progressed.connect(lambda: self._soon.isActive() or self._soon.start())
-        self.commands.changed.connect(self.refresh)
-        self.commands.said.connect(self.message.setText)
-        self.commands.verified.connect(self.state.setText)
-        self.commands.added.connect(self.show_item)
-        self.commands.found.connect(self.findings.choose)
+        self._lay_out()
+        self._connect()
         self.setAcceptDrops(not case.store.read_only)
         self.refresh()
         for item in case.present("questioned")[:1] + case.present("known")[:1] or case.present()[:1]:
             self.show_item(item.id)
         if self.findings.list.count():
             self.findings.list.setCurrentRow(0)
-        self.commands.begin()
+        self.desk.activate(self.left)
+        if case.store.read_only:
+            self.message.setText("This case is read-only. You can look and measure, but nothing is kept.")
+        self.managing.begin()
+        self.commands.begin(self.chores)
 
-    def _lay_out(self, bar: QToolBar) -> None:
-        panels = QSplitter()
-        for index, panel in enumerate((self.items, self.left, self.right, self.findings)):
-            panels.addWidget(panel)
-            panels.setStretchFactor(index, int(isinstance(panel, PagePane)))
-        panels.setSizes([200, 390, 390, 370])
+    def _lay_out(self) -> None:
+        self.tabs.setDocumentMode(True)
+        for panel, title in (
+            (self.findings, "Findings"),
+            (scrolling([self.look]), "Look"),
+            (self.notebook, "Notebook"),
+        ):
+            self.tabs.addTab(panel, title)
+        middle, bench, panels = QSplitter(Qt.Orientation.Vertical), QWidget(), QSplitter()
+        middle.addWidget(self.desk)
+        middle.addWidget(self.chart)
+        middle.setStretchFactor(0, 1)
+        middle.setChildrenCollapsible(False)
+        middle.setSizes([400, 220])
+        bench.setLayout(beside := row(self.menus.palette, middle))
+        beside.setContentsMargins(0, 0, 0, 0)
+        beside.setSpacing(0)
+        for part in (self.items, bench, self.tabs):
+            panels.addWidget(part)
+        panels.setStretchFactor(1, 1)
+        panels.setCollapsible(1, False)
+        panels.setSizes([190, 800, 350])
+        self._splitters = {"panels": panels, "chart": middle}
+        for name, splitter in self._splitters.items():
+            splitter.restoreState(settings().value(f"layout/{name}", b""))
+        self.menus.recall()
         self.job_bar = JobBar(self.lane)
         self.message.setMinimumSize(1, self.job_bar.sizeHint().height())
-        status = QHBoxLayout()
+        status = row(self.job_bar, self.message, self.state)
+        status.setStretch(1, 1)
         status.setContentsMargins(6, 0, 6, 2)
-        status.addWidget(self.job_bar)
-        status.addWidget(self.message, 1)
-        status.addWidget(self.state)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
-        column.addWidget(bar)
+        column.addWidget(self.menus.toolbar)
         column.addWidget(panels, 1)
         column.addLayout(status)
 
-    def fit(self) -> None:
-        for pane in (self.left, self.right):
-            pane.view.fit()
-
-    def focused(self) -> PagePane:
-        return self.right if self.right.view.hasFocus() else self.left
+    def _connect(self) -> None:
+        self.items.chosen.connect(self.show_item)
+        self.items.activated.connect(lambda: self.menus.named["describe"].trigger())
+        self.findings.chosen.connect(self._show_finding)
+        self.findings.marks_changed.connect(self._show_marks)
+        self.findings.editor.entered.connect(self._correct)
+        self.tabs.currentChanged.connect(self._show_marks)
+        self.left.view.clicked.connect(self._pick_field)
+        self.tools.collected.connect(self.chart.collect)
+        self.look.true_size.toggled.connect(lambda on: setattr(self.tools, "true_size", on))
+        self.chart.wanted.connect(lambda: self.menus.named["chart"].setChecked(True))
+        for lane in (self.lane, self.edits.lane, self.chart.lane, self.chart.finder):
+            lane.failed.connect(self.failed)
+        self.chores.failed.connect(lambda error: self.state.setText(f"⚠ {error}"))
+        self.lane.finished.connect(self.refresh)
+        self.edits.lane.finished.connect(self.refresh)
+        self.lane.progressed.connect(lambda: self._soon.isActive() or self._soon.start())
+        for part in (self.commands, self.edits, self.tools, self.chart):
+            part.said.connect(self.message.setText)
+        self.commands.added.connect(self.show_item)
+        self.commands.found.connect(self.show_result)
 
     def refresh(self) -> None:
-        for part in (self.items, self.findings, self.left, self.right):
+        for part in (self.items, self.findings, self.desk, self.chart, self.notebook, self.look):
             part.refresh()
         details = self.case.details
         name = f"{details.number}: {details.title}" if details.number else details.title
         self._window.setWindowTitle(f"{name}{' (read-only)' * self.case.store.read_only} – Inkcase")
 
     def show_item(self, item_id: int) -> None:
-        pane = self.right if self.case.about(item_id).role == "known" else self.left
-        pages = [page.id for page in self.case.items[item_id].pages]
-        if pane.page_id not in pages:
-            pane.show_page(pages[0])
-        self.right.setVisible(pane is self.right or self.case.about(item_id).role == "questioned")
+        self.desk.show_item(item_id)
+
+    def show_page(self, page_id: int, region: Region | None = None) -> None:
+        self.desk.show_page(page_id, region)
+
+    def show_result(self, result_id: int) -> None:
+        self.tabs.setCurrentIndex(FINDINGS)
+        self.findings.choose(result_id)
 
     def _show_finding(self, result: Result) -> None:
         plan = result.run.plan
@@ -111,16 +148,31 @@ class Workspace(QWidget):
         self.right.setVisible(bool(plan.known))
 
     def _show_marks(self) -> None:
-        for pane in (self.left, self.right):
-            pane.show_marks(self.findings.marks())
+        """A finding's marks are out of the way while the examiner is at another tab."""
+        for pane in self.desk.panes:
+            pane.show_marks(self.findings.marks() if self.tabs.currentIndex() == FINDINGS else {})
 
     def _pick_field(self, point: QPointF) -> None:
-        if (result := self.findings.current) and result.run.plan.questioned[0].page_id == self.left.page_id:
-            self.findings.editor.pick_at(point)
+        result = self.findings.current if self.tabs.currentIndex() == FINDINGS else None
+        if result and result.run.plan.questioned[0].page_id == self.left.page_id and not self.left.chosen:
+            self.findings.pick_at(point)
 
     def _correct(self, field: str, text: str) -> None:
         if result := self.findings.current:
             self.commands.correct(result, field, text)
+
+    def withdraw(self) -> None:
+        """Whatever is chosen where the keyboard is."""
+        holders = (part for part in (self.chart, self.notebook) if part.isAncestorOf(self.focusWidget()))
+        next(holders, self.tools).withdraw()
+
+    def save_figure(self) -> None:
+        if seen := [pane.seen() for pane in self.desk.shown()]:
+            bench_forms.ask_figure(
+                self, self.case, seen, lambda figure: self.edits.make(adding(self.case, figure, "Saved"))
+            )
+        else:
+            self.message.setText("Choose an item first.")
 
     def outline(self) -> None:
         if (page_id := self.left.page_id) is None or not self.left.view.pyramid:
@@ -140,11 +192,6 @@ class Workspace(QWidget):
             lambda kind, settings: self.commands.read(kind, page_id, settings),
         ).show()
 
-    def _add_region(self, pane: PagePane, region: Region) -> None:
-        if pane.page_id and (tool := self.menus.tools.checkedAction()):
-            self.case.select(Selection(pane.page_id, region, **tool.data()))
-            self.refresh()
-
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
         if event and (data := event.mimeData()) and any(url.isLocalFile() for url in data.urls()):
             event.acceptProposedAction()
@@ -159,7 +206,11 @@ class Workspace(QWidget):
 
     def shut(self) -> None:
         self._soon.stop()
-        for lane in (self.lane, self.left.lane, self.right.lane):
-            lane.shut()
+        for name, splitter in self._splitters.items():
+            settings().setValue(f"layout/{name}", splitter.saveState())
+        self.managing.shut()
         self.commands.shut()
+        for lane in self.findChildren(Lane):
+            lane.shut(finish=lane is self.edits.lane)
+        self.pool.close()
         self.menus.remove()

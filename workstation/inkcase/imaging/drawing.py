@@ -1,7 +1,8 @@
 """What marks and plots look like, so that the screen, the PDF and overlays all draw the same."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from inkcase.sdk import Mark, Plot, Point, Region, Tone, box
 
@@ -22,6 +23,40 @@ STYLES: dict[Tone, Style] = {
     "bad": Style("#d32f2f", (4, 2.5)),
     "doubt": Style("#d17a00", (1, 2)),
 }
+PEN = Style("#a0189c")  # the examiner's own marks, as against an analyzer's
+
+
+@dataclass(frozen=True)
+class Label:
+    """Words beside a point of the page, which stay upright and of one size however the page is shown."""
+
+    at: Point
+    text: str
+    pinned: bool = False  # the point itself is marked
+
+    def corner(self, size: Point, gap: float, within: Point) -> Point:
+        """The top left of a box of this size above and to the right of the point, kept inside a picture."""
+        x, y = self.at[0] + gap, self.at[1] - gap - size[1]
+        return max(min(x, within[0] - size[0]), 0), max(min(y, within[1] - size[1]), 0)
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """What is drawn in the examiner's pen."""
+
+    marks: tuple[Mark, ...] = ()
+    labels: tuple[Label, ...] = ()
+
+    def __add__(self, other: "Sketch") -> "Sketch":
+        return Sketch(self.marks + other.marks, self.labels + other.labels)
+
+    def placed(self, placing: Callable[[Point], Point], within: Point) -> "Sketch":
+        """On a picture of this width and height, without the labels of points that lie outside it."""
+        labels = (replace(label, at=placing(label.at)) for label in self.labels)
+        return Sketch(
+            tuple(replace(mark, points=tuple(map(placing, mark.points))) for mark in self.marks),
+            tuple(each for each in labels if 0 <= each.at[0] <= within[0] and 0 <= each.at[1] <= within[1]),
+        )
 
 
 def region_mark(region: Region, excluded: bool) -> Mark:

@@ -34,6 +34,9 @@ class Filters:
         return ", ".join(filter(None, steps))
 
 
+UNFILTERED = Filters()
+
+
 @dataclass(frozen=True)
 class Placing:
     """Takes points of one picture to another: enlarges them, turns them clockwise, then shifts them."""
@@ -79,6 +82,6 @@ class Overlay:
 
     page_id: int
     placing: Placing  # from its pixels to those of the page below
-    filters: Filters = Filters()
+    filters: Filters = UNFILTERED
     opacity: float = 0.5
-    separate: bool = True  # ink below in red, ink above in cyan, and black where they coincide
+    separate: bool = True  # ink below in orange, ink above in blue, and black where they coincide

@@ -1,0 +1,41 @@
+"""The bench's changes to the case. They are written on a thread, since another may be holding the file."""
+
+from collections.abc import Callable
+
+from PyQt6.QtCore import QObject, pyqtSignal
+
+from inkcase.cases.case import Case
+from inkcase.cases.editing import Change, Editor
+from inkcase.gui.background import Lane
+from inkcase.gui.widgets import action, brief, literal, tip
+
+
+class Edits(QObject):
+    said = pyqtSignal(str)
+
+    def __init__(self, parent: QObject, case: Case) -> None:
+        super().__init__(parent)
+        self.allowed = not case.store.read_only
+        self.editor, self.lane = Editor(case), Lane(self)
+        self.undo = action(parent, "&Undo", lambda: self.write(self.editor.undo), "Ctrl+Z", "undo")
+        self.redo = action(parent, "&Redo", lambda: self.write(self.editor.redo), "Ctrl+Shift+Z", "redo")
+        self.redo.setShortcuts(["Ctrl+Shift+Z", "Ctrl+Y"])
+        self.lane.finished.connect(self._offer)
+        self._offer()
+
+    def make(self, *changes: Change) -> None:
+        self.write(lambda: self.editor.make(changes))
+
+    def write(self, work: Callable[[], str]) -> None:
+        self.lane.start(lambda _: work(), lambda words: self.said.emit(words and f"{words}."))
+
+    def _offer(self) -> None:
+        for each, verb, step in (
+            (self.undo, "Undo", self.editor.to_undo),
+            (self.redo, "Redo", self.editor.to_redo),
+        ):
+            each.setEnabled(bool(step))
+            each.setText(f"&{verb}" + f": {literal(brief(step))}" * bool(step))
+            each.setToolTip(
+                tip(f"{verb} ({each.shortcut().toString()}). The log keeps both entries.\n{step}".strip())
+            )
