@@ -177,7 +177,7 @@ class LiveView:
         agreed = voted([each for _, each in self._votes])
         texts = [name, *(field.text for field in agreed.fields)]
         if self._concluded is None or self._concluded[0] != texts:
-            finding = self._pool.call(jobs.conclude, self._readers[name], agreed, task=self._task)
+            (finding,) = self._pool.call(jobs.conclude, self._readers[name], [agreed], task=self._task)
             self._concluded = texts, agreed, finding
             self.conclusions.append(finding)
         _, then, finding = self._concluded

@@ -2,4 +2,4 @@
 
 from inkcase.sdk import Analyzer
 
-KAKURO = Analyzer("Kakuro", "read", "inkcase_plugins.kakuro.reader:KakuroReader", "1")
+KAKURO = Analyzer("Kakuro", "read", "inkcase_plugins.kakuro.reader:KakuroReader", "1", grid=True)

@@ -2,4 +2,4 @@
 
 from inkcase.sdk import Analyzer
 
-SLIDING = Analyzer("Sliding puzzle", "read", "inkcase_plugins.sliding.reader:SlidingReader", "1")
+SLIDING = Analyzer("Sliding puzzle", "read", "inkcase_plugins.sliding.reader:SlidingReader", "1", grid=True)

@@ -2,4 +2,4 @@
 
 from inkcase.sdk import Analyzer
 
-SUDOKU = Analyzer("Sudoku", "read", "inkcase_plugins.sudoku.reader:SudokuReader", "1")
+SUDOKU = Analyzer("Sudoku", "read", "inkcase_plugins.sudoku.reader:SudokuReader", "1", grid=True)

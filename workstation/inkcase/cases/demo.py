@@ -9,7 +9,7 @@ from inkcase.cases.case import Case, StoredPage
 from inkcase.cases.records import Description, Details
 from inkcase.files import SUFFIX
 from inkcase.imaging.decode import encode
-from inkcase.runner.discovery import AUTO
+from inkcase.runner.discovery import AUTO, installed
 from inkcase.runner.pool import Pool
 from inkcase.sdk import InkcaseError, Task
 from inkcase_resources import puzzles
@@ -69,7 +69,7 @@ def build(folder: Path, pool: Pool, task: Task) -> Case:
         pages += intake.add_picture(
             case, pool, name, photo, Description("", "other", form="photo"), task
         ).pages
-    comparisons = analysis.run(case, pool, "writer", task)
+    comparisons = analysis.run(case, pool, installed().comparer() or "", task)
     for result in (*comparisons, *readings.read(case, pool, AUTO, task, [page.id for page in pages])):
         if result.status == "error":
             raise InkcaseError(result.statement)

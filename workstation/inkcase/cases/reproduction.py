@@ -3,42 +3,19 @@
 import json
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
-from inkcase.cases import comparisons
+from inkcase.cases import comparisons, readings
 from inkcase.cases.case import Case, Result, Run, dumps
-from inkcase.cases.plans import Plan
 from inkcase.cases.records import Rerun
-from inkcase.cases.running import cuttings
 from inkcase.cases.store import Unusable
-from inkcase.runner import jobs, reading
+from inkcase.runner import jobs
 from inkcase.runner.discovery import AUTO, installed
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Finding, InkcaseError, Task
 
 TOLERANCE = 1e-3  # processors round differently; the words of a finding must be the same to the letter
 SHOWN = 120
-
-
-def _read(case: Case, pool: Pool, plan: Plan, task: Task) -> list[Finding]:
-    readers = installed().readers(plan.analyzer)
-    limit = max(reader.time_limit for reader in readers.values())
-    ((source, parts),) = cuttings(case, plan.questioned)
-    arguments = readers, source, list(parts.values()), plan.settings
-    page = pool.call(reading.read_pages, *arguments, task=task, limit=limit)
-    findings = [page.nothing] if page.nothing else page.findings
-    for made in plan.corrections:
-        if made.finding < len(findings) and (before := findings[made.finding].reading):
-            fields = tuple(
-                replace(each, text=made.after, confidence=1.0, alternatives=(), corrected=True)
-                if each.name == made.field
-                else each
-                for each in before.fields
-            )
-            arguments = readers[plan.analyzer], replace(before, fields=fields)  # type: ignore[assignment]
-            findings[made.finding] = pool.call(reading.conclude, *arguments, task=task, limit=limit)
-    return findings
 
 
 def _same(stored: Any, new: Any) -> bool:
@@ -94,7 +71,7 @@ def rerun(case: Case, pool: Pool, result_ids: Iterable[int], task: Task) -> Iter
         run, stored = result.run, [case.results[number] for number in case.siblings(result)]
         try:
             past, software = case.as_it_was(run), tuple(_software(pool, run, quiet))
-            new = [replay(past, run.plan)] if run.plan.known else _read(past, pool, run.plan, quiet)
+            new = [replay(past, run.plan)] if run.plan.known else readings.replay(past, pool, run.plan, quiet)
         except Unusable:
             raise
         except InkcaseError as error:

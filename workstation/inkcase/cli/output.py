@@ -106,28 +106,28 @@ def working(as_json: bool = False, jobs: int | None = None) -> Iterator[tuple["P
 def comparer(word: str) -> "Analyzer":
     from inkcase.runner.discovery import installed
 
-    if not word:
-        return installed().get("writer", "compare")
-    by_word = {each.word: each for each in installed().with_role("compare").values() if each.word}
-    if word.lower() not in by_word:
-        raise typer.BadParameter(f"there is a model only for: {', '.join(by_word)}", param_hint="--word")
-    return by_word[word.lower()]
+    if (name := installed().comparer(word.lower())) is None:
+        words = ", ".join(each.word for each in installed().with_role("compare").values() if each.word)
+        raise typer.BadParameter(f"there is a model only for: {words}", param_hint="--word")
+    return installed().get(name)
 
 
-def readers(kind: str) -> dict[str, "Analyzer"]:
+def readers(kind: str, grids: bool = False) -> dict[str, "Analyzer"]:
     from inkcase.runner.discovery import AUTO, installed
 
     if kind not in (choices := [*installed().with_role("read"), AUTO]) and kind not in installed().broken:
         raise typer.BadParameter(f"choose from: {', '.join(choices)}", param_hint="KIND")
-    return installed().readers(kind)
+    return installed().grid_readers(kind) if grids else installed().readers(kind)
 
 
 def grid_settings(kind: str, corners: str | None, size: str | None) -> dict[str, Any]:
+    from inkcase.runner.discovery import reading_settings
+
     if corners is None and size is None:
-        return {}
+        return reading_settings(kind)
     numbers = [float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", corners or "")]
     lines = [int(number) for number in re.findall(r"\d+", size or "")]
-    if len(numbers) != 8 or len(lines) != 2 or len(readers(kind)) > 1:
+    if len(numbers) != 8 or len(lines) != 2 or len(readers(kind, grids=True)) > 1:
         raise typer.BadParameter(
             "name one reader, and give both --corners (8 numbers) and --size (such as 9x9)"
         )

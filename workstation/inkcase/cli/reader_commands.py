@@ -19,7 +19,7 @@ from inkcase.cli.output import (
 
 app = typer.Typer()
 Kind = Annotated[
-    str, typer.Argument(help="sudoku, kakuro, sliding, or another installed reader.", show_default=False)
+    str, typer.Argument(help="An installed reader; a wrong name lists them.", show_default=False)
 ]
 LINES_A_JOB = 200
 
@@ -150,7 +150,7 @@ def live(
     from inkcase.gui.launch import has_display, launch_live
     from inkcase.live import LiveView, Video, recording
 
-    chosen = readers(kind)
+    chosen = readers(kind, grids=True)
     if output and output.resolve() == Path(source).resolve():
         raise typer.BadParameter("that would replace the source", param_hint="-o")
     if not output and not as_json and has_display():

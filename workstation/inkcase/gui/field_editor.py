@@ -33,28 +33,41 @@ class FieldEditor(QGroupBox):
     def _fields(self) -> tuple[Field, ...]:
         return self._finding.reading.fields if self._finding and self._finding.reading else ()
 
+    @property
+    def _whole(self) -> Field | None:
+        """The field that covers the whole reading, such as a line of maths, if there is one."""
+        outline = self._finding.reading.outline if self._finding and self._finding.reading else None
+        return next((field for field in self._fields if field.place == outline), None)
+
     def show_finding(self, finding: Finding | None) -> None:
         """The same field stays picked when a correction brings a new finding."""
         self._finding = finding
         self.setVisible(bool(self._fields))
         self.next.setEnabled(bool(finding and finding.flagged))
-        self._pick(next((f for f in self._fields if self.field and f.place == self.field.place), None))
+        same = (f for f in self._fields if self.field and f.place == self.field.place)
+        self._pick(next(same, self._whole))
+        if self.field is not self._whole:
+            self.text.setFocus()
 
     def pick_at(self, point: QPointF) -> None:
         def holds(field: Field) -> bool:
             return QPolygonF([QPointF(*p) for p in field.place]).containsPoint(point, Qt.FillRule.OddEvenFill)
 
-        self._pick(next(filter(holds, self._fields), None))
+        self._pick(next(filter(holds, self._fields), self._whole))
+        self.text.setFocus()
 
     def _pick_next(self) -> None:
         flagged = [field for field in self._fields if self._finding and field.name in self._finding.flagged]
         self._pick(flagged[(flagged.index(self.field) + 1) % len(flagged) if self.field in flagged else 0])
+        self.text.setFocus()
 
     def _pick(self, field: Field | None) -> None:
         self.field = field
         self.text.setEnabled(field is not None)
         self.text.setText(field.text if field else "")
-        if field:
+        if field and field is self._whole:
+            self._about.setText("To correct the reading, retype it and press Enter, or click a part of it.")
+        elif field:
             others = ", ".join(text or "empty" for text, _ in field.alternatives[:3])
             how = "was corrected to" if field.corrected else "was read as"
             keys = "Type what it shows" + ("." if self._one_key else ", then Enter.")
@@ -63,7 +76,6 @@ class FieldEditor(QGroupBox):
                 + (f" (or: {others})" if others else "")
                 + f". {keys}"
             )
-            self.text.setFocus()
             self.text.selectAll()
         else:
             self._about.setText("To correct the reading, click a cell on the page.")
@@ -72,7 +84,7 @@ class FieldEditor(QGroupBox):
     @property
     def _one_key(self) -> bool:
         """Where no field holds more than one character, a single key is the whole correction."""
-        return all(
+        return not self._whole and all(
             len(text) <= 1 for field in self._fields for text, _ in ((field.text, 0), *field.alternatives)
         )
 
@@ -87,7 +99,7 @@ class FieldEditor(QGroupBox):
 
     def marks(self) -> list[Mark]:
         """A double outline round the picked field."""
-        if not self.field:
+        if self.field is None or self.field is self._whole:
             return []
         place = self.field.place
         x, y = (sum(axis) / len(place) for axis in zip(*place, strict=True))

@@ -32,7 +32,7 @@ class OutlineDialog(Form[Outline]):
         read: Callable[[str, Settings], None],
     ) -> None:
         assert view.pyramid
-        names = {analyzer.title: name for name, analyzer in installed().with_role("read").items()}
+        names = {analyzer.title: name for name, analyzer in installed().grid_readers().items()}
 
         def submit(outline: Outline) -> None:
             corners = [[round(point.x(), 1), round(point.y(), 1)] for point in view.handles]

@@ -26,14 +26,28 @@ class Installed:
     def readers(self, kind: str) -> dict[str, Analyzer]:
         return self.with_role("read") if kind == AUTO else {kind: self.get(kind, "read")}
 
+    def grid_readers(self, kind: str = AUTO) -> dict[str, Analyzer]:
+        if found := {name: reader for name, reader in self.readers(kind).items() if reader.grid}:
+            return found
+        raise InkcaseError(f"Only grids can be outlined or followed live, and “{kind}” does not read grids.")
+
+    def comparer(self, word: str = "") -> str | None:
+        """The name of the first comparer for that word, or for any writing."""
+        return next((name for name, each in self.with_role("compare").items() if each.word == word), None)
+
     def with_role(self, role: str) -> dict[str, Analyzer]:
         return {name: analyzer for name, analyzer in self.analyzers.items() if analyzer.role == role}
+
+
+def reading_settings(kind: str) -> dict[str, bool]:
+    return {"unasked": True} if kind == AUTO else {}
 
 
 @cache
 def installed() -> Installed:
     found = Installed({}, {})
-    for entry in entry_points(group=GROUP):
+    # Inkcase's own come first, so that installing a plugin changes no default.
+    for entry in sorted(entry_points(group=GROUP), key=lambda e: not (e.dist and e.dist.name == "inkcase")):
         try:
             analyzer = entry.load()
             if not isinstance(analyzer, Analyzer):

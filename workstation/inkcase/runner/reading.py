@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from heapq import merge
 
 from inkcase.imaging.decode import encode
 from inkcase.runner.jobs import Part, Source, engine, samples
@@ -19,11 +20,19 @@ class PageRead:
 
     @property
     def findings(self) -> list[Finding]:
-        """Largest first."""
-        found = [finding for findings in self.found.values() for finding in findings]
-        return (
-            sorted(found, key=lambda f: -f.reading.area if f.reading else 0) if len(self.found) > 1 else found
-        )
+        """In each reader's own order; between readers, the larger comes first."""
+        return list(merge(*self.found.values(), key=lambda f: -f.reading.area if f.reading else 0))
+
+
+def _concluded(analyzer: Analyzer, readings: Sequence[Reading]) -> list[Finding]:
+    reader = engine(analyzer)
+    if hasattr(reader, "conclude_page"):
+        return reader.conclude_page(readings)
+    return [reader.conclude(each) for each in readings]
+
+
+def _declined(error: InkcaseError) -> Finding:
+    return (Finding.unsuitable if isinstance(error, Unsuitable) else Finding.failed)(str(error))
 
 
 def _readings(
@@ -59,15 +68,9 @@ def read_pages(
                 raise sample
             readings = _readings(task, readers, sample, settings)
         except InkcaseError as error:
-            yield PageRead(
-                part,
-                {},
-                (Finding.unsuitable if isinstance(error, Unsuitable) else Finding.failed)(str(error)),
-            )
+            yield PageRead(part, {}, _declined(error))
             continue
-        found = {
-            name: [engine(readers[name]).conclude(each) for each in own] for name, own in readings.items()
-        }
+        found = {name: _concluded(readers[name], own) for name, own in readings.items()}
         picture = b""
         if overlay:
             from inkcase.imaging.overlay import layer, over
@@ -95,8 +98,9 @@ def read_only(
     )
 
 
-def conclude(task: Task, analyzer: Analyzer, reading: Reading) -> Iterator[Finding]:
-    yield engine(analyzer).conclude(reading)
+def conclude(task: Task, analyzer: Analyzer, readings: Sequence[Reading]) -> Iterator[list[Finding]]:
+    """For all that one reader found on one page."""
+    yield _concluded(analyzer, readings)
 
 
 def solve_typed(task: Task, analyzer: Analyzer, lines: Sequence[str]) -> Iterator[Finding]:
@@ -108,4 +112,4 @@ def solve_typed(task: Task, analyzer: Analyzer, lines: Sequence[str]) -> Iterato
                 found.headline, found.statement, found.status, found.data, found.remarks, tables=found.tables
             )
         except InkcaseError as error:
-            yield Finding.failed(str(error))
+            yield _declined(error)

@@ -25,6 +25,7 @@ class Analyzer:
     version: str
     word: str = ""  # a comparer of one word takes the regions labelled with that word
     time_limit: float = 120.0  # seconds without progress before its worker is killed
+    grid: bool = False  # a reader of grids takes the settings `corners` and `size`, and works in live view
 
 
 @dataclass
@@ -72,13 +73,20 @@ class Comparer(Protocol):
 
 
 class Reader(Protocol):
-    """Reads fields from a page and draws a conclusion from them, in two separate steps."""
+    """Reads fields from a page and draws a conclusion from them, in two separate steps.
+
+    If the readings of one page bear on each other, as the lines of a system of equations do, it also has
+    `conclude_page(readings)`, which returns a finding for each and is called in place of `conclude`.
+    """
 
     def models(self) -> dict[str, str]:
         """The SHA-256 of each model file."""
 
     def read(self, sample: Sample, settings: Settings, task: Task) -> list[Reading]:
-        """Raises Unsuitable if the page holds nothing of its kind."""
+        """Raises Unsuitable if the page holds nothing of its kind.
+
+        The setting `unasked` means that every reader is being tried, so it should claim only what is plain.
+        """
 
     def parse(self, text: str) -> Reading:
         """A typed problem. Raises InkcaseError if it is not one."""
