@@ -1,0 +1,129 @@
+"""The real solutions of polynomial equations, systems and inequalities."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sympy
+from sympy import Expr
+from sympy.polys.polyerrors import UnsolvableFactorError
+
+from inkcase.sdk import Unsuitable
+from inkcase_plugins.equation.exact import bounded, digits, sign, surds, tidied
+
+MOST_CROSSINGS = 4  # the product of the degrees of a system that is not linear
+MOST_DIGITS_BY_DEGREE = 200  # the digits of the largest coefficient, times the degree
+Solution = dict[Expr, Expr]
+
+
+@dataclass(frozen=True)
+class Solutions:
+    """With `free` unknowns, there is one solution, in terms of those."""
+
+    real: tuple[Solution, ...] = ()
+    free: tuple[Expr, ...] = ()
+    complex: tuple[Expr, ...] = ()
+
+
+def numerator(value: Expr) -> Expr:
+    return sympy.expand(bounded(value).as_numer_denom()[0])
+
+
+def polynomial(value: Expr, unknowns: Sequence[Expr]) -> sympy.Poly:
+    """Its numerator, without the terms whose coefficients are zero in disguise."""
+    terms = sympy.Poly(numerator(value), *unknowns).as_dict()
+    return sympy.Poly.from_dict(
+        {powers: c for powers, c in terms.items() if sign(c)} or {(0,) * len(unknowns): 0}, *unknowns
+    )
+
+
+def _roots(poly: sympy.Poly) -> tuple[list[Expr], list[Expr]]:
+    """The real roots, and the complex ones of its quadratic factors."""
+    rational = poly.domain.is_ZZ or poly.domain.is_QQ
+    if poly.degree() > 1 and poly.degree() * max(map(digits, poly.coeffs())) > MOST_DIGITS_BY_DEGREE:
+        raise Unsuitable("its coefficients are too large for its degree")
+    real, unreal = list[Expr](), list[Expr]()
+    for factor in [each for each, _ in poly.factor_list()[1]] if rational else poly.terms_gcd()[1:]:
+        a, *rest = factor.all_coeffs()
+        if len(rest) == 1:
+            real.append(-rest[0] / a)
+        elif len(rest) == 2:
+            square = sympy.expand(rest[0] ** 2 - 4 * a * rest[1])
+            side = sign(square)
+            half = sympy.sqrt(side * square) * (sympy.I if side < 0 else 1)
+            (unreal if side < 0 else real).extend(
+                (way * half - rest[0]) / (2 * a) for way in {-abs(side), abs(side)}
+            )
+        elif rational:
+            real += factor.real_roots()
+        elif rest:
+            raise Unsuitable("Inkcase solves above the second degree only with rational coefficients")
+    return real + [sympy.Integer(0)] * (not rational and poly.TC() == 0), unreal
+
+
+def _vanishes(value: Expr, solution: Solution) -> bool:
+    top = numerator(value)
+    if algebraic := [root for root in solution.values() if isinstance(root, sympy.CRootOf)]:
+        (unknown,) = solution
+        return bool(sympy.rem(top, algebraic[0].poly.as_expr(unknown), unknown) == 0)
+    left = sympy.expand(top.xreplace(solution))
+    return bool(sign(left) == 0 if left.is_number else left == 0)
+
+
+def _nonlinear(polys: Sequence[sympy.Poly], unknowns: Sequence[Expr]) -> list[Solution]:
+    rational = all(poly.domain.is_ZZ or poly.domain.is_QQ for poly in polys)
+    if not rational or math.prod(poly.total_degree() for poly in polys) > MOST_CROSSINGS:
+        raise Unsuitable("Inkcase solves systems up to two quadratic equations, with rational coefficients")
+    if sympy.groebner(polys, *unknowns).exprs == [1]:
+        return []
+    try:
+        found = sympy.solve_poly_system([poly.as_expr() for poly in polys], *unknowns, strict=True) or ()
+    except (NotImplementedError, UnsolvableFactorError):
+        raise Unsuitable("its solutions are not a few points that Inkcase can write down") from None
+    if any(2 * surd.exp not in (1, -1) for values in found for value in values for surd in surds(value)):
+        raise Unsuitable("its solutions need more than square roots")
+    real = (values for values in found if not any(sign(sympy.im(value)) for value in values))
+    return [dict(zip(unknowns, values, strict=True)) for values in real]
+
+
+def solve(differences: Sequence[Expr], unknowns: Sequence[Expr], divisors: Sequence[Expr]) -> Solutions:
+    """Where all `differences` are zero and none of `divisors` is."""
+    polys = [poly for each in differences if not (poly := polynomial(each, unknowns)).is_zero]
+    unreal: list[Expr] = []
+    if not polys:
+        return Solutions(({},), tuple(unknowns))
+    if any(poly.is_ground for poly in polys):
+        return Solutions()
+    if len(unknowns) == 1:
+        real, unreal = _roots(polys[0])
+        found = [{unknowns[0]: root} for root in real]
+        found = [each for each in found if all(_vanishes(poly.as_expr(), each) for poly in polys[1:])]
+    elif all(poly.total_degree() == 1 for poly in polys):
+        rows = sympy.linsolve([poly.as_expr() for poly in polys], *unknowns)
+        found = [{u: value for u, value in zip(unknowns, row, strict=True) if u != value} for row in rows]
+    elif len(polys) < len(unknowns):
+        raise Unsuitable(f"it has {len(unknowns)} unknowns, and too few equations to fix them")
+    else:
+        found = _nonlinear(polys, unknowns)
+    found = [each for each in found if not any(_vanishes(divisor, each) for divisor in divisors)]
+    if free := tuple(unknown for unknown in unknowns if found and unknown not in found[0]):
+        return Solutions(tuple(found), free)
+    found.sort(key=lambda each: [value.evalf(30) for value in each.values()])
+    return Solutions(
+        tuple({unknown: tidied(value) for unknown, value in each.items()} for each in found),
+        complex=tuple(map(sympy.expand, unreal)) if len(polys) == 1 and not divisors else (),
+    )
+
+
+def solve_inequalities(differences: Sequence[Expr], relations: Sequence[str], unknown: Expr) -> sympy.Set:
+    """Where each polynomial stands in its relation to zero."""
+    found = sympy.Reals
+    for difference, relation in zip(differences, relations, strict=True):
+        poly = sympy.Poly(difference, unknown)
+        if poly.degree() > 2 or not (poly.domain.is_ZZ or poly.domain.is_QQ) or digits(difference) > 30:
+            raise Unsuitable(
+                "Inkcase solves inequalities up to the second degree, with rational coefficients"
+            )
+        symbol = {"=": "==", r"\neq": "!=", r"\leq": "<=", r"\geq": ">="}.get(relation, relation)
+        found &= sympy.Union(*sympy.solve_poly_inequality(poly, symbol))
+    return found
