@@ -18,6 +18,8 @@ STAGES = {
     "locator": ("puzzles.locator:train", "grid"),
     "cells": ("puzzles.cells:train", "grid"),
     "patterns": ("puzzles.patterns:build", "grid"),
+    "symbols": ("equations.detector:train", "equation"),
+    "layout": ("equations.layout:fit", "equation"),
 }
 
 

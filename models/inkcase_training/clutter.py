@@ -20,10 +20,10 @@ def _word(rng: np.random.Generator, numbers: float) -> str:
     return (word.title() if rng.random() < 0.15 else word) + rng.choice(["", "", "", "", "", ",", ".", ":"])
 
 
-def printed(rng: np.random.Generator, font_file: Path) -> Gray:
+def printed(rng: np.random.Generator, font_file: Path, digits: bool = True) -> Gray:
     """A paragraph as a printer and then a scanner or fax would leave it."""
     size = int(rng.integers(30, 60))
-    numbers = 0.8 if rng.random() < 0.1 else 0.05
+    numbers = (0.8 if rng.random() < 0.1 else 0.05) * digits
     text = "\n".join(" ".join(_word(rng, numbers) for _ in range(rng.integers(2, 9))) for _ in range(6))
     page = Image.new("L", (size * 22, size * 11), 255)
     ImageDraw.Draw(page).multiline_text(

@@ -20,12 +20,19 @@ def begin(seed: int = 0) -> None:
     keras.mixed_precision.set_global_policy("mixed_bfloat16")
 
 
-def fit(model: Model, loss: Any, batch: Callable[[np.random.Generator], Batch], steps: int, at: Path) -> None:
+def fit(
+    model: Model,
+    loss: Any,
+    batch: Callable[[np.random.Generator], Batch],
+    steps: int,
+    at: Path,
+    optimizer: Any = None,
+) -> None:
     """Train for `steps` batches, resuming from the checkpoint in the folder `at` if there is one."""
     rate = keras.optimizers.schedules.CosineDecay(
         1e-4, steps - steps // 20, alpha=0.005, warmup_target=4e-3, warmup_steps=steps // 20
     )
-    optimizer = keras.optimizers.AdamW(rate, weight_decay=0.06)
+    optimizer = optimizer or keras.optimizers.AdamW(rate, weight_decay=0.06)
     optimizer.exclude_from_weight_decay(var_names=["gamma", "beta", "bias"])
     model.compile(optimizer, loss, jit_compile=False)
     optimizer.build(model.trainable_variables)

@@ -1,0 +1,102 @@
+"""The rows of a line: what stands over and under each fraction bar, and within each root."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkcase_plugins.equation.alphabet import BAR, INDEX, OPERATORS, RELATIONS, ROOT
+from inkcase_plugins.equation.symbols import Array, Symbols
+
+
+@dataclass(frozen=True)
+class Item:
+    """A symbol; or a bar with the rows over and under it; or a root with its index and its radicand."""
+
+    symbol: int
+    box: Array
+    kind: str = ""  # BAR, ROOT or neither
+    rows: tuple[list["Item"], ...] = ()
+
+
+def _grown(symbols: Symbols, part: list[int], others: list[int], bar: Array, side: int) -> list[int]:
+    """With the symbols that run on past the end of the bar, on that side of it and clear of its level."""
+    boxes, size, part = symbols.boxes, symbols.size, list(part)
+    signs = symbols.are(*OPERATORS, *RELATIONS, BAR, ROOT)
+    for other in sorted(others, key=lambda n: abs(symbols.centres[n, 0] - bar[::2].mean())):
+        left, right = boxes[part, 0].min(), boxes[part, 2].max()
+        clear = side * (boxes[other, 2 - side] - bar[2 - side]) > -0.12 * size
+        off_axis = (
+            side * (symbols.centres[other, 1] - bar[1::2].mean()) > (0.6 if signs[other] else 0.35) * size
+        )
+        near = max(boxes[other, 0] - right, left - boxes[other, 2]) < 0.5 * size
+        beyond = max(boxes[other, 0] - bar[2], bar[0] - boxes[other, 2])
+        if clear and off_axis and near and beyond < (0.1 if signs[other] else 0.8) * size:
+            part.append(other)
+    return part
+
+
+def _fraction(symbols: Symbols, bar: int, others: list[int]) -> tuple[list[int], list[int]] | None:
+    box, (x, y) = symbols.boxes[bar], symbols.centres.T
+    holding = (
+        symbols.are(ROOT)
+        & (symbols.boxes[:, 1] < box[1])
+        & (symbols.boxes[:, 3] > box[3] + 0.3 * symbols.size)
+    )
+    spanned = [n for n in others if box[0] <= x[n] <= box[2] and not holding[n]]
+    over, under = [n for n in spanned if y[n] < y[bar]], [n for n in spanned if y[n] >= y[bar]]
+    dots, sure = symbols.are(".", ",", r"\cdot"), symbols.chances[bar, INDEX[BAR]] > 0.5
+    if not all(
+        any(not dots[n] and symbols.presence[n] > (0.1 if sure else 0.4) for n in part)
+        for part in (over, under)
+    ):
+        return None
+    bars = [n for n in others if symbols.labels[n] == INDEX[BAR] and n not in spanned]
+    claimed = {n for n in others for b in bars if symbols.boxes[b, 0] <= x[n] <= symbols.boxes[b, 2]}
+    free = [n for n in others if n not in spanned and n not in claimed and not holding[n]]
+    return _grown(symbols, over, free, box, -1), _grown(symbols, under, free, box, 1)
+
+
+def _root(symbols: Symbols, root: int, others: list[int]) -> tuple[list[int], list[int]]:
+    (left, top, right, bottom), boxes, (x, y) = symbols.boxes[root], symbols.boxes, symbols.centres.T
+    height, signs = bottom - top, symbols.are(*OPERATORS, *RELATIONS, BAR, ROOT, ".", ",", "(", ")")
+    hook = left + min(0.3 * height, 0.3 * (right - left))
+    index = [
+        n
+        for n in others
+        if left - 0.15 * height < x[n] < hook + 0.1 * height
+        and boxes[n, 2] > left
+        and top - 0.3 * height < y[n]
+        and boxes[n, 3] < top + 0.62 * height
+        and not signs[n]
+    ]
+    start = 0.6 * boxes[:, 0] + 0.4 * boxes[:, 2]
+    inside = [n for n in others if n not in index and x[n] > hook and start[n] < right and top < y[n]]
+    return index, inside
+
+
+def rows(symbols: Symbols, members: list[int] | None = None) -> list[Item]:
+    """The outermost row, from left to right. Wider bars and roots take their parts first."""
+    left = list(range(len(symbols))) if members is None else list(members)
+    boxes, spanning = symbols.boxes, symbols.are(BAR, "-", ROOT)
+    items: dict[int, Item] = {}
+    for number in sorted((n for n in left if spanning[n]), key=lambda n: boxes[n, 0] - boxes[n, 2]):
+        if number not in left:
+            continue
+        kind = ROOT if symbols.labels[number] == INDEX[ROOT] else BAR
+        others = [n for n in left if n != number and n not in items]
+        if kind == ROOT:
+            # A root a little wider than the bar over or under it is still a part of that fraction.
+            x, (top, bottom) = symbols.centres[number, 0], boxes[number, 1::2]
+            bars = (n for n in others if symbols.labels[n] == INDEX[BAR] and boxes[n, 0] < x < boxes[n, 2])
+            for bar in bars:
+                level = abs(symbols.centres[bar, 1] - (top + bottom) / 2) < 0.35 * (bottom - top)
+                if not level and _fraction(symbols, bar, [n for n in (*others, number) if n != bar]):
+                    number, kind, others = bar, BAR, [n for n in (*others, number) if n != bar]
+                    break
+        parts = _root(symbols, number, others) if kind == ROOT else _fraction(symbols, number, others)
+        if parts and (parts[1] or symbols.presence[number] > 0.5):
+            whole = symbols[[number, *parts[0], *parts[1]]].bounds
+            items[number] = Item(number, whole, kind, tuple(rows(symbols, part) for part in parts))
+            left = [n for n in left if n == number or n not in (*parts[0], *parts[1])]
+    row = [items.get(number) or Item(number, boxes[number]) for number in left]
+    return sorted(row, key=lambda item: float(np.dot(item.box[::2], (0.6, 0.4))))

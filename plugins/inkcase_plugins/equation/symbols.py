@@ -1,0 +1,103 @@
+"""Candidate symbols: where each is, what it may be, and how sure it is that it is there at all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkcase_plugins.equation.alphabet import BAR, EXTENT, INDEX, LABELS, LEVELS, writing_size
+
+Array = NDArray[np.float32]
+Indices = NDArray[np.intp]
+_ABOVE_AXIS = np.array([sum(EXTENT[label]) / 2 - 0.45 for label in LABELS], np.float32)
+
+
+@dataclass(frozen=True)
+class Symbols:
+    boxes: Array  # left, top, right, bottom
+    chances: Array  # of each of `LABELS`
+    levels: Array  # of each of `LEVELS`
+    presence: Array  # from 0 to 1
+
+    def __len__(self) -> int:
+        return len(self.boxes)
+
+    def __getitem__(self, which: Indices | NDArray[np.bool_] | list[int]) -> "Symbols":
+        return Symbols(*(getattr(self, field.name)[which] for field in fields(self)))
+
+    @staticmethod
+    def joined(parts: Sequence["Symbols"]) -> "Symbols":
+        empty = Symbols(
+            *(np.zeros((0, *shape), np.float32) for shape in ((4,), (len(LABELS),), (len(LEVELS),), ()))
+        )
+        return Symbols(
+            *(np.concatenate([getattr(p, f.name) for p in (empty, *parts)]) for f in fields(Symbols))
+        )
+
+    @cached_property
+    def labels(self) -> Indices:
+        return self.chances.argmax(1)
+
+    @cached_property
+    def centres(self) -> Array:
+        return (self.boxes[:, :2] + self.boxes[:, 2:]) / 2
+
+    @cached_property
+    def size(self) -> float:
+        sure = self.presence >= min(0.35, self.presence.max())
+        return writing_size(self.labels[sure], self.boxes[sure])
+
+    @cached_property
+    def axes(self) -> Array:
+        """The height at which a minus sign beside each symbol would be."""
+        return self.centres[:, 1] + np.float32(self.size) * (self.chances @ _ABOVE_AXIS)
+
+    @property
+    def bounds(self) -> Array:
+        return np.concatenate([self.boxes[:, :2].min(0), self.boxes[:, 2:].max(0)])
+
+    @property
+    def slight(self) -> NDArray[np.bool_]:
+        """Dots and dashes, which dirt and ruling look like."""
+        return self.are(".", ",", r"\cdot", "-", ":", BAR)
+
+    def are(self, *labels: str) -> NDArray[np.bool_]:
+        return np.isin(self.labels, [INDEX[label] for label in labels])
+
+    def moved(self, matrix: NDArray[np.floating]) -> "Symbols":
+        """Centres go through a 3×3 similarity; boxes are scaled, and stay upright."""
+        centres = self.centres @ matrix[:2, :2].T + matrix[:2, 2]
+        half = (self.boxes[:, 2:] - self.centres) * np.hypot(*matrix[0, :2])
+        return replace(self, boxes=np.hstack([centres - half, centres + half]).astype(np.float32))
+
+
+def shared_area(first: Array, second: Array, margin: float = 0) -> tuple[Array, Array]:
+    """For each pair of boxes, their overlap as a share of their union, and as a share of the first."""
+    grow = np.array([-margin, -margin, margin, margin], np.float32)
+    a, b = (first + grow)[:, None], (second + grow)[None]
+    both = (np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])).clip(0).prod(-1)
+    own, other = ((each[..., 2:] - each[..., :2]).prod(-1) + 1e-6 for each in (a, b))
+    return both / (own + other - both), both / own
+
+
+def agreed(views: Sequence[Symbols], margin: float) -> Symbols:
+    """The mean of several views of the same writing. A symbol that only some of them saw is less present."""
+    every, view = Symbols.joined(views), np.repeat(np.arange(len(views)), [len(each) for each in views])
+    alike = shared_area(every.boxes, every.boxes, margin)[0] + 0.25 * np.sqrt(every.chances @ every.chances.T)
+    left, rows = np.ones(len(every), bool), []
+    for first in np.argsort(-every.presence):
+        if left[first]:
+            row = np.zeros(len(every), np.float32)
+            for own in range(len(views)):
+                fit = np.where(left & (view == own), alike[first], 0)
+                if fit.max() > 0.6:
+                    match = first if own == view[first] else fit.argmax()
+                    row[match], left[match] = every.presence[match], False
+            rows.append(row)
+    weights = np.reshape(rows, (-1, len(every))) if rows else np.zeros((0, 0), np.float32)
+    shares = weights / weights.sum(1, keepdims=True)
+    return Symbols(
+        shares @ every.boxes, shares @ every.chances, shares @ every.levels, weights.sum(1) / len(views)
+    )
