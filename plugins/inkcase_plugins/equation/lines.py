@@ -1,0 +1,125 @@
+"""Sorts a page's symbols into lines, in reading order."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
+
+from inkcase_plugins.equation.alphabet import BAR, OPERATORS, RELATIONS, ROOT
+from inkcase_plugins.equation.symbols import Array, Indices, Symbols, shared_area
+
+# In heights of a digit.
+WIDEST_GAP = 3.2
+WIDEST_GAP_AT_A_SIGN = 8
+
+
+def slope(symbols: Symbols) -> float:
+    """The angle of the writing in radians, clockwise, from pairs of neighbours on the line."""
+    on_line = (symbols.levels[:, 0] > 0.8) & (symbols.presence > 0.4) & ~symbols.are(BAR, ROOT, ".", ",")
+    for left, top, right, _ in symbols.boxes[symbols.are(BAR)]:
+        x, y = symbols.centres.T
+        on_line &= ~((left < x) & (x < right) & (abs(y - top) < 2 * symbols.size))
+    places = np.column_stack([symbols.centres[:, 0], symbols.axes])[on_line] / symbols.size
+    dx, dy = np.moveaxis(places[None] - places[:, None], -1, 0)
+    if len(places) < 4:
+        return 0.0
+    cost = np.where((dx > 0.3) & (dx < 4) & (abs(dy) < 0.8 * dx), dx + abs(dy), np.inf)
+    first = np.flatnonzero(np.isfinite(cost.min(1)))
+    if len(first) < 3:
+        return 0.0
+    pairs = first, cost[first].argmin(1)
+    rough = np.median(dy[pairs] / dx[pairs])
+    along = (dx > 2.5) & (dx < 12) & (abs(dy - rough * dx) < 0.5 + 0.07 * dx)
+    return float(np.arctan(np.median(dy[along] / dx[along]))) if along.sum() >= 3 else 0.0
+
+
+def _gaps(boxes: Array) -> tuple[Array, Array]:
+    """Across and down between each two boxes; negative where they overlap."""
+    gaps = np.maximum(boxes[:, None, :2], boxes[None, :, :2]) - np.minimum(
+        boxes[:, None, 2:], boxes[None, :, 2:]
+    )
+    return gaps[..., 0], gaps[..., 1]
+
+
+def _links(symbols: Symbols) -> NDArray[np.bool_]:
+    """From each symbol to its neighbours on the same level, and from bars and roots to their parts."""
+    boxes, (x, y), axes = (
+        symbols.boxes / symbols.size,
+        symbols.centres.T / symbols.size,
+        symbols.axes / symbols.size,
+    )
+    (across, down), every = _gaps(boxes), np.arange(len(symbols))
+    links, rise = np.zeros(across.shape, bool), abs(axes[:, None] - axes)
+
+    def link_nearest(cost: Array, allowed: NDArray[np.bool_]) -> None:
+        nearest = np.where(allowed, cost, np.inf).argmin(1)
+        links[every, nearest] |= allowed[every, nearest]
+
+    sure = symbols.presence > 0.3
+    for side in (x[:, None] < x, x[:, None] > x):
+        link_nearest(across + 2 * rise, side & sure & (rise < 0.55) & (across < 1.5) & sure[:, None])
+    spanned = (boxes[:, :1] < x) & (x < boxes[:, 2:3]) & symbols.are(BAR)[:, None] & sure
+    for side in (y[:, None] < y, y[:, None] > y):
+        link_nearest(down, spanned & side & (down < 1.8))
+    links |= spanned & (down < 0.5)
+    return links | (symbols.are(ROOT)[:, None] & (shared_area(boxes, boxes)[1].T > 0.5))
+
+
+def _merger(symbols: Symbols, groups: list[Indices]) -> tuple[int, int] | None:
+    """The two groups that most plainly belong to one line."""
+    boxes = np.array([[*symbols.boxes[own, :2].min(0), *symbols.boxes[own, 2:].max(0)] for own in groups])
+    boxes /= symbols.size
+    short = np.maximum(0.7 - (boxes[:, 3] - boxes[:, 1]), 0) / 2
+    boxes[:, 1], boxes[:, 3] = boxes[:, 1] - short, boxes[:, 3] + short
+    (across, down), heights = _gaps(boxes), boxes[:, 3] - boxes[:, 1]
+    shared = -down / np.minimum(heights[:, None], heights)
+    signs, equals = symbols.are(*OPERATORS, *RELATIONS, ","), symbols.are("=")
+    starts, ends, equated, script, counts = np.array(
+        [
+            (
+                signs[own[symbols.boxes[own, 0].argmin()]],
+                signs[own[symbols.boxes[own, 2].argmax()]],
+                equals[own].any(),
+                symbols.levels[own, 0].mean() < 0.5,
+                np.sum(symbols.presence[own] > 0.3),
+            )
+            for own in groups
+        ]
+    ).T
+    left = boxes[:, :1] < boxes[:, 0]
+    open_ended = np.where(left, ends[:, None] + starts, starts[:, None] + ends) > 0
+    reach = np.where(open_ended & ~np.outer(equated, equated).astype(bool), WIDEST_GAP_AT_A_SIGN, WIDEST_GAP)
+    widths = boxes[:, 2] - boxes[:, 0]
+    stacked = (-across > 0.5 * np.minimum(widths[:, None], widths)) & (
+        np.minimum(counts[:, None], counts) > 3
+    )
+    level = (shared > np.where(stacked, 0.8, np.where(across < 1.5, 0.15, 0.4))) & (across < reach)
+    attached = (script[:, None] > 0) & ~left & (across < 1.3) & (down < 0.7) & (counts[:, None] < 8)
+    cost = np.where(level | attached, np.maximum(across, 0) + 3 * (1 - shared), np.inf)
+    np.fill_diagonal(cost, np.inf)
+    first, second = np.unravel_index(cost.argmin(), cost.shape)
+    return (int(first), int(second)) if np.isfinite(cost.min()) else None
+
+
+def grouped(symbols: Symbols) -> list[Indices]:
+    """The symbols must be level."""
+    count, numbers = connected_components(_links(symbols), directed=False)
+    groups = [np.flatnonzero(numbers == number) for number in range(count)]
+    while pair := _merger(symbols, groups):
+        groups = [
+            np.concatenate([groups[n] for n in pair]),
+            *(g for n, g in enumerate(groups) if n not in pair),
+        ]
+    return groups
+
+
+def reading_order(boxes: Array) -> list[int]:
+    """Row by row, and from left to right within a row."""
+    rows: list[list[int]] = []
+    for number in np.argsort(boxes[:, 1] + boxes[:, 3]).tolist():
+        left, top, right, bottom = boxes[number]
+        apart = rows and all(left > boxes[n, 2] or right < boxes[n, 0] for n in rows[-1])
+        if apart and (top + bottom) / 2 < boxes[rows[-1][0], 3]:
+            rows[-1].append(number)
+        else:
+            rows.append([number])
+    return [number for row in rows for number in sorted(row, key=lambda n: boxes[n, 0])]
