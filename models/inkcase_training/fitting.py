@@ -33,9 +33,10 @@ def fit(
         1e-4, steps - steps // 20, alpha=0.005, warmup_target=4e-3, warmup_steps=steps // 20
     )
     optimizer = optimizer or keras.optimizers.AdamW(rate, weight_decay=0.06)
-    optimizer.exclude_from_weight_decay(var_names=["gamma", "beta", "bias"])
-    model.compile(optimizer, loss, jit_compile=False)
-    optimizer.build(model.trainable_variables)
+    if not optimizer.built:
+        optimizer.exclude_from_weight_decay(var_names=["gamma", "beta", "bias"])
+        model.compile(optimizer, loss, jit_compile=False)
+        optimizer.build(model.trainable_variables)
     at.mkdir(parents=True, exist_ok=True)
     checkpoint, aside = at / "last.weights.h5", at / "next.weights.h5"
     if checkpoint.exists():

@@ -48,14 +48,17 @@ class _Row:
 class _Setter:
     """One writer's habits of spacing and proportion."""
 
-    def __init__(self, dice: Random, pens: Pens, face: dict[str, Strokes] | None) -> None:
+    def __init__(self, dice: Random, pens: Pens, face: dict[str, Strokes] | None, cramped: bool) -> None:
         self.dice, self.pens, self.face = dice, pens, face
         self.gap = 0.13 if face else dice.choice([0.02, 0.1, 0.2, 0.35]) * dice.uniform(0.5, 1.4)
         self.space = self.gap + dice.choice([0.03, 0.15, 0.4, 0.9]) * dice.uniform(0.4, 1.3)
         self.unrest = 0 if face else dice.uniform(0.03, 0.13)
         self.small, self.signs = dice.uniform(0.9, 1.45), dice.uniform(0.7, 1.35)
         self.script, self.lift = dice.uniform(0.42, 0.8), dice.uniform(0.45, 1.0)
-        self.narrow = dice.uniform(0.72, 1.15)
+        self.narrow, self.stacked, self.clear = dice.uniform(0.72, 1.15), (0.65, 1.0), 0.1
+        if cramped:  # to fit between the lines of an exercise book
+            self.gap = dice.uniform(-0.03, 0.16)
+            self.space, self.stacked, self.clear = self.gap + dice.uniform(-0.02, 0.2), (0.55, 0.85), 0.02
 
     def _off(self, share: float = 1) -> float:
         return self.dice.gauss(0, share * self.unrest)
@@ -72,7 +75,7 @@ class _Setter:
 
     def _fraction(self, row: _Row, number: int, tokens: Iterator[Token], x: float) -> None:
         over, under = (self.row(tokens) for _ in range(2) if next(tokens))
-        zoom = self.dice.uniform(0.65, 1)
+        zoom = self.dice.uniform(*self.stacked)
         width = max(max(over.right, under.right) * zoom + self.dice.uniform(-0.1, 0.7), 0.6)
         y, tilt = AXIS + self._off(), self._off(0.8)
         bar = [np.array([[0, 0], [1, 0], [1, 0.02], [0, 0.02]], np.float32)] if self.face else None
@@ -80,7 +83,7 @@ class _Setter:
             number, along(bar or self.pens.glyph(self.dice, BAR), complex(x, y), complex(x + width, y + tilt))
         )
         for part, edge, side in ((over, over.bottom, -1), (under, under.top, 1)):
-            clear = side * max(self.gap + 0.1 + self._off(0.7), 0.02)
+            clear = side * max(self.gap + self.clear + self._off(0.7), -0.04)
             row.take(part, zoom, x + (width - part.right * zoom) / 2 + self._off(), y + clear - edge * zoom)
 
     def _root(self, row: _Row, number: int, tokens: Iterator[Token], x: float) -> None:
@@ -130,7 +133,9 @@ class _Setter:
         return row
 
 
-def composed(dice: Random, line: list[str], pens: Pens, face: dict[str, Strokes] | None = None) -> Writing:
+def composed(
+    dice: Random, line: list[str], pens: Pens, face: dict[str, Strokes] | None = None, cramped: bool = False
+) -> Writing:
     """The line in handwriting; or in print, if `face` has all its symbols."""
     tokens, labels, in_index = [], list[str](), False
     raised = dice.random() < 0.2  # as decimal points are in Britain
@@ -143,8 +148,13 @@ def composed(dice: Random, line: list[str], pens: Pens, face: dict[str, Strokes]
             labels.append(r"\cdot" if raised and token == "." else token)
             tokens.append((labels[-1], len(labels) - 1))
     face = face if face and all(label in face or label == BAR for label in labels) else None
-    symbols = _Setter(dice, pens, face).row(iter(tokens)).symbols
+    symbols = _Setter(dice, pens, face, cramped).row(iter(tokens)).symbols
     return Writing(labels, [symbols[number] for number in range(len(labels))], tokens, bool(face))
+
+
+def narrowed(line: Writing, dice: Random) -> Writing:
+    width = dice.uniform(0.62, 1)
+    return Writing(line.labels, [_moved(own, (width, 1), 0, 0) for own in line.strokes], line.tokens)
 
 
 def rewritten(dice: Random, line: Writing, pens: Pens, share: float) -> Writing:

@@ -69,7 +69,7 @@ def _pairs(rng: np.random.Generator, line: Writing) -> Iterator[tuple[Array, int
     boxes = (boxes + rng.normal(0, 0.025, boxes.shape) + (-0.03, -0.03, 0.03, 0.03)).astype(np.float32)
     boxes[:, 2:] = np.maximum(boxes[:, 2:], boxes[:, :2] + 0.02)
     known = np.eye(len(LABELS), dtype=np.float32)[line.classes]
-    symbols = Symbols(boxes, known, known[:, :3], np.ones(len(boxes), np.float32))
+    symbols = Symbols(boxes, known, known[:, :3], known.sum(1), 0 * known.sum(1))
     for row in _Walk(line.tokens, boxes).rows:
         if len(row) < 2:
             continue

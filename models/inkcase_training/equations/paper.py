@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkcase_plugins.equation.shading import CELL
+from inkcase_plugins.equation.views import corners
 from inkcase_plugins.ink import Mask
 from inkcase_training import clutter, datasets, fonts
 from inkcase_training.crohme import Strokes
@@ -34,6 +35,24 @@ def distractions(rng: np.random.Generator, size: float, taken: Mask) -> Iterator
     if rng.random() < 0.25 and (at := _free_place(rng, taken, wide, size)) is not None:
         knots = rng.uniform(-0.55, 0.55, (rng.integers(10, 22), 2))
         yield [cv2.resize(knots, (2, 90), interpolation=cv2.INTER_CUBIC) * (wide, size) + at]
+
+
+def edges(rng: np.random.Generator, line: tuple[float, ...], size: float) -> Iterator[tuple[Strokes, float]]:
+    """Round a line's box: a printed line to write on, or the dark borders of a turned crop. With widths."""
+    left, top, right, bottom = line
+    across = np.array([left - rng.uniform(0, 2) * size, right + rng.uniform(0, 2) * size])
+    if rng.random() < 0.55:
+        rows = bottom + size * (rng.uniform(-0.25, 0.25) + rng.normal(0, 0.06, 2))
+        yield [np.column_stack([across, rows])], rng.uniform(0.8, 2.2)
+        return
+    box = np.array([left, top, right, bottom]) + size * rng.uniform(0.15, 0.45, 4) * (-1, -1, 1, 1)
+    points = corners(box) + rng.normal(0, 1.5, (4, 2))
+    for start, end in zip(points, np.roll(points, 1, 0), strict=True):
+        if rng.random() < 0.6:
+            for share, pen in zip(
+                np.sort(rng.uniform(0.2, 1.3, 3)).clip(0, 1), (rng.uniform(2, 7), 2.5, 1), strict=True
+            ):
+                yield [np.array([start, start + share * (end - start)])], pen
 
 
 def _ruling(rng: np.random.Generator, shape: tuple[int, ...], size: float) -> NDArray[np.float32]:
@@ -122,7 +141,7 @@ class Paper:
             texture = self._textures[rng.integers(len(self._textures))][:: rng.integers(1, 3), ::2]
             part[:] = texture[: len(part), : part.shape[1]] * rng.uniform(0.15, 1)
         gray = cv2.GaussianBlur(
-            gray, (0, 0), rng.choice([0.4, 0.6, rng.uniform(0.6, 1.4)]) * min(size / 26, 1)
+            gray, (0, 0), rng.choice([0.4, 0.6, rng.uniform(0.6, 1.6)]) * min(size / 26, 1)
         )
         if rng.random() < 0.2:  # a phone's sharpening
             gray += rng.uniform(0.3, 1.2) * (gray - cv2.GaussianBlur(gray, (0, 0), 1.5))

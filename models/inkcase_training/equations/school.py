@@ -43,7 +43,9 @@ class _Author:
         dice, room = self.dice, 0.4**depth
         factor = self.number(True) if dice.random() < (0.5 if self.letters else 0.12) else []
         if dice.random() < self.fractions * room:
-            over, under = (self.sum(depth + 1, dice.choice([1, 1, 1, 2])) for _ in range(2))
+            over, under = (
+                self.sum(depth + 1, dice.choices([1, 2, 3, 5], [20, 7, 2, 1])[0]) for _ in range(2)
+            )
             after = [dice.choice(self.letters)] if self.letters and dice.random() < 0.3 else []
             return [*factor * (dice.random() < 0.2), r"\frac", "{", *over, "}", "{", *under, "}", *after]
         if dice.random() < self.roots * room**0.5:

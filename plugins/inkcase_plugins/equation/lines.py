@@ -42,12 +42,12 @@ def _gaps(boxes: Array) -> tuple[Array, Array]:
 
 def _links(symbols: Symbols) -> NDArray[np.bool_]:
     """From each symbol to its neighbours on the same level, and from bars and roots to their parts."""
-    boxes, (x, y), axes = (
+    boxes, (x, _), axes = (
         symbols.boxes / symbols.size,
         symbols.centres.T / symbols.size,
         symbols.axes / symbols.size,
     )
-    (across, down), every = _gaps(boxes), np.arange(len(symbols))
+    (across, _), every = _gaps(boxes), np.arange(len(symbols))
     links, rise = np.zeros(across.shape, bool), abs(axes[:, None] - axes)
 
     def link_nearest(cost: Array, allowed: NDArray[np.bool_]) -> None:
@@ -58,9 +58,11 @@ def _links(symbols: Symbols) -> NDArray[np.bool_]:
     for side in (x[:, None] < x, x[:, None] > x):
         link_nearest(across + 2 * rise, side & sure & (rise < 0.55) & (across < 1.5) & sure[:, None])
     spanned = (boxes[:, :1] < x) & (x < boxes[:, 2:3]) & symbols.are(BAR)[:, None] & sure
-    for side in (y[:, None] < y, y[:, None] > y):
-        link_nearest(down, spanned & side & (down < 1.8))
-    links |= spanned & (down < 0.5)
+    for bar in np.flatnonzero(symbols.are(BAR)):
+        tops, below, bottoms = symbols.below(bar) / symbols.size
+        for clear in (np.where(below > 0, tops, np.inf), np.where(below < 0, -bottoms, np.inf)):
+            clear = np.where(spanned[bar] & (every != bar), clear, np.inf)
+            links[bar] |= clear < min(max(clear.min(), 0.2) + 0.6, 2.2)
     return links | (symbols.are(ROOT)[:, None] & (shared_area(boxes, boxes)[1].T > 0.5))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 import inkcase_models
 from inkcase_plugins.equation.alphabet import BAR, DIGITS, EXTENT, INDEX, LABELS, OPERATORS, RELATIONS, ROOT
-from inkcase_plugins.equation.detection import softmax
+from inkcase_plugins.equation.cells import softmax
 from inkcase_plugins.equation.structure import Item
 from inkcase_plugins.equation.symbols import Array, Symbols
 

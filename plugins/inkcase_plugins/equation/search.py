@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from inkcase_plugins.equation.symbols import Symbols, shared_area
 
 BEAM, DEPTH = 24, 9.0  # how many readings are kept, and how far below the best
 MOST_LABELS = 5
+MOST_UNSURE = 2
 _PAIRS = {")": "(", "]": "["}
 
 
@@ -151,7 +153,10 @@ class _Search:
             if not item.kind:
                 beam = _best([*beam, *(each for parse in placed for each in self._named(parse, item.symbol))])
                 continue
-            beam, (first, second) = [self._with(parse, item.kind, item.symbol) for parse in placed], item.rows
+            beam, (first, second) = (
+                [self._with(parse, item.kind, item.symbol, self._spanning(item)) for parse in placed],
+                item.rows,
+            )
             if item.kind == BAR:
                 beam = self._within(
                     self._within(beam, first, grammar.OVER_UNDER), second, grammar.FRACTION_END
@@ -164,8 +169,32 @@ class _Search:
             beam = self._within(beam, second, grammar.ROOT_END)
         return [self._closed(parse, 0) for parse in beam]
 
+    def _spanning(self, item: Item) -> float:
+        chances = self.symbols.chances[item.symbol]
+        chance = chances[INDEX[item.kind]] + 0.1 * chances[INDEX["-"]] * (item.kind == BAR)
+        return self.keeping[item.symbol] + math.log(chance + 1e-4)
+
     def line(self) -> list[Parse]:
-        return _best([self._with(parse, grammar.END) for parse in self.row([Parse()], rows(self.symbols))])
+        """The rows are laid out with and without each of the least certain bars and roots."""
+        symbols = self.symbols
+        unsure = np.flatnonzero(symbols.are(BAR, ROOT, "-") & (symbols.presence < 0.55))
+        spanning = _spanners(rows(symbols, list(range(len(symbols)))))
+        unsure = [n for n in unsure[np.argsort(symbols.presence[unsure])].tolist() if n in spanning][
+            :MOST_UNSURE
+        ]
+        found = []
+        for dropped in chain.from_iterable(combinations(unsure, count) for count in range(len(unsure) + 1)):
+            found += self.row([Parse()], rows(symbols, [n for n in range(len(symbols)) if n not in dropped]))
+        return _best([self._with(parse, grammar.END) for parse in found])
+
+
+def _spanners(row: Sequence[Item]) -> set[int]:
+    return {
+        n
+        for item in row
+        if item.kind
+        for n in (item.symbol, *(n for own in item.rows for n in _spanners(own)))
+    }
 
 
 def _best(parses: list[Parse]) -> list[Parse]:

@@ -7,6 +7,7 @@ from inkcase_plugins.ink import Mask
 
 SIZE = 26  # the height of a digit in pixels, at which the detector reads best
 CELL = 4  # the detector answers once for each square of this side
+MARGIN = 6  # of blank paper round what it is shown
 FAINTEST = 22  # of 255: paler marks are not stretched to full ink
 
 

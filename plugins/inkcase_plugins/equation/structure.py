@@ -18,42 +18,44 @@ class Item:
     rows: tuple[list["Item"], ...] = ()
 
 
-def _grown(symbols: Symbols, part: list[int], others: list[int], bar: Array, side: int) -> list[int]:
+def _grown(symbols: Symbols, part: list[int], others: list[int], bar: int, side: int) -> list[int]:
     """With the symbols that run on past the end of the bar, on that side of it and clear of its level."""
-    boxes, size, part = symbols.boxes, symbols.size, list(part)
+    boxes, size, part, below = symbols.boxes, symbols.size, list(part), side * symbols.below(bar)
     signs = symbols.are(*OPERATORS, *RELATIONS, BAR, ROOT)
-    for other in sorted(others, key=lambda n: abs(symbols.centres[n, 0] - bar[::2].mean())):
+    for other in sorted(others, key=lambda n: abs(symbols.centres[n, 0] - symbols.centres[bar, 0])):
         left, right = boxes[part, 0].min(), boxes[part, 2].max()
-        clear = side * (boxes[other, 2 - side] - bar[2 - side]) > -0.12 * size
-        off_axis = (
-            side * (symbols.centres[other, 1] - bar[1::2].mean()) > (0.6 if signs[other] else 0.35) * size
+        clear = (
+            below[:, other].min() > -0.12 * size and below[1, other] > (0.6 if signs[other] else 0.35) * size
         )
         near = max(boxes[other, 0] - right, left - boxes[other, 2]) < 0.5 * size
-        beyond = max(boxes[other, 0] - bar[2], bar[0] - boxes[other, 2])
-        if clear and off_axis and near and beyond < (0.1 if signs[other] else 0.8) * size:
+        beyond = max(boxes[other, 0] - boxes[bar, 2], boxes[bar, 0] - boxes[other, 2])
+        if clear and near and beyond < (0.1 if signs[other] else 0.8) * size:
             part.append(other)
     return part
 
 
 def _fraction(symbols: Symbols, bar: int, others: list[int]) -> tuple[list[int], list[int]] | None:
-    box, (x, y) = symbols.boxes[bar], symbols.centres.T
-    holding = (
-        symbols.are(ROOT)
-        & (symbols.boxes[:, 1] < box[1])
-        & (symbols.boxes[:, 3] > box[3] + 0.3 * symbols.size)
+    box, x, (tops, below, bottoms) = (
+        symbols.boxes[bar],
+        symbols.centres[:, 0],
+        symbols.below(bar) / symbols.size,
     )
-    spanned = [n for n in others if box[0] <= x[n] <= box[2] and not holding[n]]
-    over, under = [n for n in spanned if y[n] < y[bar]], [n for n in spanned if y[n] >= y[bar]]
-    dots, sure = symbols.are(".", ",", r"\cdot"), symbols.chances[bar, INDEX[BAR]] > 0.5
-    if not all(
-        any(not dots[n] and symbols.presence[n] > (0.1 if sure else 0.4) for n in part)
-        for part in (over, under)
-    ):
+    # A root round the fraction, or a sign level with the bar, is not a part of it.
+    apart = symbols.are(ROOT, "(", ")") & (tops < -0.4) & (bottoms > 0.4)
+    apart |= (
+        symbols.are(*OPERATORS, *RELATIONS)
+        & (abs(below) < 0.2)
+        & (np.minimum(x - box[0], box[2] - x) < 0.4 * symbols.size)
+    )
+    spanned = [n for n in others if box[0] <= x[n] <= box[2] and not apart[n]]
+    over, under = [n for n in spanned if below[n] < 0], [n for n in spanned if below[n] >= 0]
+    solid = ~symbols.slight & (symbols.presence > (0.15 if symbols.labels[bar] == INDEX[BAR] else 0.4))
+    if not (solid[over].any() and solid[under].any()):
         return None
     bars = [n for n in others if symbols.labels[n] == INDEX[BAR] and n not in spanned]
     claimed = {n for n in others for b in bars if symbols.boxes[b, 0] <= x[n] <= symbols.boxes[b, 2]}
-    free = [n for n in others if n not in spanned and n not in claimed and not holding[n]]
-    return _grown(symbols, over, free, box, -1), _grown(symbols, under, free, box, 1)
+    free = [n for n in others if n not in spanned and n not in claimed and not apart[n]]
+    return _grown(symbols, over, free, bar, -1), _grown(symbols, under, free, bar, 1)
 
 
 def _root(symbols: Symbols, root: int, others: list[int]) -> tuple[list[int], list[int]]:
@@ -71,12 +73,12 @@ def _root(symbols: Symbols, root: int, others: list[int]) -> tuple[list[int], li
     ]
     start = 0.6 * boxes[:, 0] + 0.4 * boxes[:, 2]
     inside = [n for n in others if n not in index and x[n] > hook and start[n] < right and top < y[n]]
-    return index, inside
+    return index if any(symbols.presence[n] > 0.35 for n in index) else [], inside
 
 
-def rows(symbols: Symbols, members: list[int] | None = None) -> list[Item]:
+def rows(symbols: Symbols, members: list[int]) -> list[Item]:
     """The outermost row, from left to right. Wider bars and roots take their parts first."""
-    left = list(range(len(symbols))) if members is None else list(members)
+    left = list(members)
     boxes, spanning = symbols.boxes, symbols.are(BAR, "-", ROOT)
     items: dict[int, Item] = {}
     for number in sorted((n for n in left if spanning[n]), key=lambda n: boxes[n, 0] - boxes[n, 2]):

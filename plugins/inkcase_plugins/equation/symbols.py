@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from inkcase_plugins.equation.alphabet import BAR, EXTENT, INDEX, LABELS, LEVELS, writing_size
+from inkcase_plugins.equation.alphabet import BAR, EXTENT, INDEX, LABELS, LEVELS, ROOT, writing_size
 
 Array = NDArray[np.float32]
 Indices = NDArray[np.intp]
@@ -20,6 +20,7 @@ class Symbols:
     chances: Array  # of each of `LABELS`
     levels: Array  # of each of `LEVELS`
     presence: Array  # from 0 to 1
+    fall: Array  # of a fraction bar, from its left end to its right
 
     def __len__(self) -> int:
         return len(self.boxes)
@@ -30,7 +31,7 @@ class Symbols:
     @staticmethod
     def joined(parts: Sequence["Symbols"]) -> "Symbols":
         empty = Symbols(
-            *(np.zeros((0, *shape), np.float32) for shape in ((4,), (len(LABELS),), (len(LEVELS),), ()))
+            *(np.zeros((0, *shape), np.float32) for shape in ((4,), (len(LABELS),), (len(LEVELS),), (), ()))
         )
         return Symbols(
             *(np.concatenate([getattr(p, f.name) for p in (empty, *parts)]) for f in fields(Symbols))
@@ -70,7 +71,19 @@ class Symbols:
         """Centres go through a 3×3 similarity; boxes are scaled, and stay upright."""
         centres = self.centres @ matrix[:2, :2].T + matrix[:2, 2]
         half = (self.boxes[:, 2:] - self.centres) * np.hypot(*matrix[0, :2])
-        return replace(self, boxes=np.hstack([centres - half, centres + half]).astype(np.float32))
+        fall = self.fall * matrix[0, 0] + 2 * (self.boxes[:, 2] - self.centres[:, 0]) * matrix[1, 0]
+        bars = self.are(BAR)
+        half[bars, 1] = abs(fall[bars]) / 2 + np.maximum(
+            half[bars, 1] - abs(self.fall[bars] * matrix[0, 0]) / 2, 0
+        )
+        boxes = np.hstack([centres - half, centres + half])
+        return replace(self, boxes=boxes.astype(np.float32), fall=(fall * bars).astype(np.float32))
+
+    def below(self, bar: int) -> Array:
+        """How far the top, centre and bottom of each symbol are below a bar, shaped (3, symbols)."""
+        (left, _, right, _), (x, y) = self.boxes[bar], self.centres[bar]
+        line = y + self.fall[bar] * ((self.centres[:, 0] - x) / max(right - left, 1e-3)).clip(-0.5, 0.5)
+        return np.array([self.boxes[:, 1], self.centres[:, 1], self.boxes[:, 3]]) - line
 
 
 def shared_area(first: Array, second: Array, margin: float = 0) -> tuple[Array, Array]:
@@ -86,6 +99,8 @@ def agreed(views: Sequence[Symbols], margin: float) -> Symbols:
     """The mean of several views of the same writing. A symbol that only some of them saw is less present."""
     every, view = Symbols.joined(views), np.repeat(np.arange(len(views)), [len(each) for each in views])
     alike = shared_area(every.boxes, every.boxes, margin)[0] + 0.25 * np.sqrt(every.chances @ every.chances.T)
+    within, bars = shared_area(every.boxes, every.boxes, 2 * margin)[1], every.are(BAR)
+    alike += np.outer(bars, bars) * (np.maximum(within, within.T) > 0.6)
     left, rows = np.ones(len(every), bool), []
     for first in np.argsort(-every.presence):
         if left[first]:
@@ -96,8 +111,16 @@ def agreed(views: Sequence[Symbols], margin: float) -> Symbols:
                     match = first if own == view[first] else fit.argmax()
                     row[match], left[match] = every.presence[match], False
             rows.append(row)
-    weights = np.reshape(rows, (-1, len(every))) if rows else np.zeros((0, 0), np.float32)
+    if not rows:
+        return every
+    weights = np.array(rows)
     shares = weights / weights.sum(1, keepdims=True)
+    # Views differ about a bar or a root mostly because one of them lost its end.
+    longest = np.eye(len(every), dtype=np.float32)[
+        ((weights > 0) * (every.boxes[:, 2] - every.boxes[:, 0])).argmax(1)
+    ]
+    extents = np.where(shares @ every.are(BAR, ROOT)[:, None] > 0.5, longest, shares)
+    presence = weights.sum(1) / len(views)
     return Symbols(
-        shares @ every.boxes, shares @ every.chances, shares @ every.levels, weights.sum(1) / len(views)
+        extents @ every.boxes, shares @ every.chances, shares @ every.levels, presence, extents @ every.fall
     )

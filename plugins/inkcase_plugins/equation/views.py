@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from inkcase_plugins.equation import shading
 from inkcase_plugins.equation.detection import detect
+from inkcase_plugins.equation.shading import MARGIN
 from inkcase_plugins.equation.symbols import Array, Symbols
 from inkcase_plugins.ink import Mask
 
 Matrix = NDArray[np.float64]
-MARGIN = 6  # of blank paper, in the detector's pixels
 
 
 def turning(angle: float, zoom: float = 1) -> Matrix:
