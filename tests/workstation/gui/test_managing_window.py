@@ -73,7 +73,7 @@ def test_from_custody_to_an_amended_report(opened, analysed, answer, tmp_path):
     user.press("review")
     assert "someone else must review" in user.fill(reviewer="A. Examiner", verdict="agrees").problem.text()
     user.fill(reviewer="Bo Reviewer")
-    assert findings.review.text() == "reviewed"
+    assert findings.review.text() == "Case: reviewed"
 
     user.press("report")
     dialog = user.dialog(ReportDialog)
@@ -144,7 +144,7 @@ def test_search_leads_to_the_page_of_a_note(opened, analysed):
 def test_dozens_of_findings_on_a_page_are_listed_short_and_picked_by_a_click(opened, analysed):
     results = store(analysed, 1, *(found := lines(30)))
     findings = opened(analysed).space.findings
-    assert [findings.list.item(row).text() for row in (2, 3)] == ["Gone on Q1\n1.  Line 1", "2.  Line 2"]
+    assert [findings.list.item(row).text() for row in (2, 3)] == ["Gone on Q1\n(1)   Line 1", "(2)   Line 2"]
     findings.choose(results[0].id)
     assert {line.marks[0] for line in found} <= set(findings.marks()[1])
     findings.pick_at(QPointF(*np.mean(found[20].marks[0].points, 0)))

@@ -26,10 +26,10 @@ from inkcase.cases.readings import after_corrections
 from inkcase.cases.records import Rerun
 from inkcase.cases.store import shown
 from inkcase.gui.field_editor import FieldEditor, Stepper
-from inkcase.gui.listing import button, row_of
+from inkcase.gui.listing import push
 from inkcase.gui.painting import PlotView
-from inkcase.gui.widgets import label, tip
-from inkcase.imaging.extent import extent
+from inkcase.gui.widgets import label, row, tip
+from inkcase.imaging.extent import extent, grown
 from inkcase.sdk import Figure, Finding, Mark, Table
 
 RESULT_ID = Qt.ItemDataRole.UserRole
@@ -99,7 +99,7 @@ class FindingsPanel(QWidget):
         self._announced = 0
         self._others: dict[int, Finding] = {}  # the rest of the chosen finding's run
         self._later = QTimer(self, singleShot=True, interval=100, timeout=self._show)  # type: ignore[call-arg]
-        self.review = label(size=0.9, wrap=False)
+        self.review = label(wrap=False)
         self.review.setToolTip("Whether a second examiner has reviewed the case as it stands")
         self.review.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.history = QCheckBox("Earlier runs")
@@ -119,9 +119,8 @@ class FindingsPanel(QWidget):
         self._parts = QSplitter(Qt.Orientation.Vertical)
         self._parts.addWidget(self.list)
         self._parts.addWidget(QWidget())
-        self._parts.setSizes([160, 480])
+        self._parts.setSizes([190, 450])
         header = QHBoxLayout()
-        header.addWidget(label("Findings", bold=True, wrap=False))
         header.addWidget(self.review, 1)
         header.addWidget(self.history)
         column = QVBoxLayout(self)
@@ -141,11 +140,8 @@ class FindingsPanel(QWidget):
         marks = defaultdict(list)
         if (result := self.current) and self.finding and not self._later.isActive():
             others = [mark for other in self._others.values() for mark in other.marks]
-            outline = (
-                [Mark("polygon", around, tone="plain")]
-                if others and (around := extent(self.finding.marks))
-                else []
-            )
+            around = extent(self.finding.marks) if others else ()
+            outline = [Mark("polygon", grown(around, share)) for share in (0.06, 0.1) if around]
             for mark in (*others, *outline, *self.stepper.marks(), *self.editor.marks()):
                 marks[result.run.plan.inputs[mark.sample].page_id].append(mark)
         return marks
@@ -174,7 +170,7 @@ class FindingsPanel(QWidget):
     def _words(self, result: Result) -> str:
         """A run is named once, over the first of its findings."""
         own, headline = self._case.siblings(result), " ".join(result.headline.split())
-        line = f"{own.index(result.id) + 1}.  {headline}" if len(own) > 1 else headline
+        line = f"({own.index(result.id) + 1})   {headline}" if len(own) > 1 else headline
         if result.id != own[0]:
             return line
         standing = self._planner.standing(result).split(":")[0]
@@ -245,16 +241,16 @@ class FindingsPanel(QWidget):
         return f" When last rerun: it {again}" if again else ""
 
     def _opinion(self, result: Result) -> list[QWidget]:
-        words, given, row = opinion_on(self._case, result), opinion_at(self._case, result), QWidget()
-        self.opinion = button(
+        words, given, holder = opinion_on(self._case, result), opinion_at(self._case, result), QWidget()
+        self.opinion = push(
             "My opinion…", lambda: self.opinion_wanted.emit(result), not self._case.store.read_only
         )
-        self.rerun = button("Rerun", lambda: self.rerun_wanted.emit(result))
+        self.rerun = push("Rerun", lambda: self.rerun_wanted.emit(result))
         self.rerun.setToolTip("Work it out again from the originals, and see whether it reproduces")
-        row.setLayout(buttons := row_of((self.opinion, self.rerun, None)))
+        holder.setLayout(buttons := row(self.opinion, self.rerun, None))
         buttons.setContentsMargins(0, 0, 0, 0)
         said = f"My opinion: {words}" if words else "⚠ Your opinion was on a different result."
-        return [label(said), row] if given else [row]
+        return [label(said), holder] if given else [holder]
 
     def _details(self, result: Result, finding: Finding) -> list[QWidget]:
         widgets: list[QWidget] = []

@@ -138,6 +138,7 @@ class ItemsPanel(QWidget):
         for hit in hits[:MOST_HITS]:
             row = QTreeWidgetItem(parent, [f"{hit.source.capitalize()}: {hit.where}\n{excerpt(hit, query)}"])
             row.setData(0, HIT, hit)
+            row.setSizeHint(0, QSize(100, 2 * self.fontMetrics().lineSpacing() + 8))
             row.setToolTip(0, tip(f"{hit.where}\n{hit.text[:600]}"))
         if len(hits) > MOST_HITS:
             QTreeWidgetItem(parent, [f"and {len(hits) - MOST_HITS} more"])

@@ -14,7 +14,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from inkcase.gui.widgets import label, tip
+from inkcase.gui.widgets import label, row, tip
 from inkcase.sdk import Table
 
 WIDEST_COLUMN = 330
@@ -83,20 +83,12 @@ class Listing(QTreeView):
         self.picked.emit()
 
 
-def button(text: str, do: Callable[[], object], enabled: bool = True) -> QPushButton:
+def push(text: str, do: Callable[[], object], enabled: bool = True) -> QPushButton:
     made = QPushButton(text)
     made.setAutoDefault(False)
     made.setEnabled(enabled)
     made.clicked.connect(lambda: do())
     return made
-
-
-def row_of(widgets: Iterable[QWidget | None]) -> QHBoxLayout:
-    """None is a stretch."""
-    row = QHBoxLayout()
-    for widget in widgets:
-        row.addWidget(widget) if widget else row.addStretch(1)
-    return row
 
 
 class Sheet(QDialog):
@@ -113,4 +105,4 @@ class Sheet(QDialog):
         column = QVBoxLayout(self)
         column.addWidget(body, 1)
         column.addWidget(self.message)
-        column.addLayout(row_of((*buttons, None, button("Close", self.reject))))
+        column.addLayout(row(*buttons, None, push("Close", self.reject)))

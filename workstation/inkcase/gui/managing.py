@@ -93,7 +93,7 @@ class Managing(QObject):
         self._timer.stop()
         for sheet in self._space.findChildren(Sheet):
             sheet.reject()
-        self.lane.shut()
+        self.lane.shut(finish=True)
 
     def _tick(self) -> None:
         if not self.lane.busy:
@@ -112,7 +112,7 @@ class Managing(QObject):
                 self._space.state.setText(f"⚠ {review}")
                 return
             self._show_state(self._verdict)
-            self._space.findings.review.setText(review)
+            self._space.findings.review.setText(f"Case: {review}")
             if self._watched != self._case.last_entry:
                 self._watched = self._case.last_entry
                 self._space.refresh()
@@ -161,7 +161,7 @@ class Managing(QObject):
 
     def show_history(self) -> None:
         dialog = HistoryDialog(self._space, self._case, self._space.pool, self.export_results)
-        dialog.chosen.connect(self._space.findings.choose)
+        dialog.chosen.connect(self._space.show_result)
         dialog.open()
 
     def give_opinion(self, result: Result | None = None) -> None:
@@ -182,7 +182,7 @@ class Managing(QObject):
 
     def _show_hit(self, hit: Hit) -> None:
         if hit.result_id:
-            self._space.findings.choose(hit.result_id)
+            self._space.show_result(hit.result_id)
         elif hit.page_id:
             self._space.show_page(hit.page_id)
         elif hit.item_id:

@@ -11,3 +11,10 @@ def extent(marks: Iterable[Mark]) -> tuple[Point, ...]:
         return ()
     xs, ys = zip(*points, strict=True)
     return box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+def grown(corners: tuple[Point, ...], share: float) -> tuple[Point, ...]:
+    """With a margin of this share of its shorter side."""
+    (left, top), _, (right, bottom), _ = corners
+    margin = share * min(right - left, bottom - top)
+    return box(left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin)

@@ -1,10 +1,12 @@
 """Pages from PDF files: scans at their own resolution, anything else at 300 dpi."""
 
+import atexit
 import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -69,6 +71,7 @@ class PdfFile:
                 raise Undecodable("the PDF is cut short")  # PDFium would draw what is missing as blank paper
             self._document.init_forms()
             self.count = len(self._document)
+            _OPEN.add(self)
 
     def __del__(self) -> None:
         with _LOCK:
@@ -107,3 +110,13 @@ class PdfFile:
         pixels = np.array(pixels[..., 0] if gray else pixels, order="C")
         bitmap.close()
         return pixels
+
+
+_OPEN: WeakSet[PdfFile] = WeakSet()
+
+
+@atexit.register
+def _close_all() -> None:
+    """Before pypdfium2 does, since it complains of each."""
+    for file in list(_OPEN):
+        file.__del__()
