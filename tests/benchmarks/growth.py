@@ -58,7 +58,7 @@ def _side_by_side(small, large):
     for name, (a, b) in zip(small, zip(small.values(), large.values(), strict=True), strict=True):
         times = (
             _verdict(a.seconds, b.seconds, OPENING if name.startswith("open") else 10),
-            _verdict(a.cpu, b.cpu),
+            f"{a.cpu:.1f} s, {b.cpu:.1f} s: {_verdict(a.cpu, b.cpu)}",
         )
         peaks = f"{a.megabytes} MB", f"{b.megabytes} MB", _verdict(a.megabytes, b.megabytes)
         row(name, ms(a.seconds), ms(b.seconds), *times, *peaks)

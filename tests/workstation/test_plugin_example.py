@@ -25,7 +25,9 @@ def install(folder):
     return site
 
 
-def test_it_installs_reads_is_corrected_and_is_reported_once_it_has_gone(inkcase, case, pool, tmp_path, monkeypatch):
+def test_it_installs_reads_is_corrected_and_is_reported_once_it_has_gone(
+    inkcase, case, pool, tmp_path, monkeypatch
+):
     pixels = np.full((400, 600), 255, np.uint8)
     for top in (50, 150, 250):
         pixels[top : top + 30, 40:560:3] = 0
@@ -39,4 +41,6 @@ def test_it_installs_reads_is_corrected_and_is_reported_once_it_has_gone(inkcase
         assert objects(inkcase("case", "correct", path, 1, "band2", "", "--json"))[0]["count"] == 2
     inkcase("case", "report", path, "-o", "r.pdf")
     text = " ".join(pdf_pages(tmp_path / "r.pdf"))
-    assert all(words in text for words in ("There are 2 lines of writing.", "Counting lines", "band2 line empty"))
+    assert all(
+        words in text for words in ("There are 2 lines of writing.", "Counting lines", "band2 line empty")
+    )

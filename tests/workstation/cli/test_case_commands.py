@@ -32,7 +32,9 @@ def test_managing_a_case_to_its_amended_report(do, scans, tmp_path):
     ]
     do("opinion", "-", stdin="Writer A wrote it.\r\nI am fairly sure.\r\n")
     assert do("opinion", "Too weak to use.", "--finding", "2") == "Too weak to use.\n"
-    assert [(hit["source"], hit["item"]) for hit in do("search", "too", "WEAK", "--json")] == [("opinion", "Q1")]
+    assert [(hit["source"], hit["item"]) for hit in do("search", "too", "WEAK", "--json")] == [
+        ("opinion", "Q1")
+    ]
     listed = do("contents", "--first", "2,1", "--leave-out", "1", "--paper", "letter", "--json")
     assert [(part["part"], part["shown"]) for part in listed] == [("2", True), ("1", False)]
     assert do("review", "--reviewer", "Bo Reviewer", "--agree", "--json")[0]["current"]
@@ -45,7 +47,9 @@ def test_managing_a_case_to_its_amended_report(do, scans, tmp_path):
     do("contents", "--include", "1")
     do("report", "-o", "2.pdf", "--amends", "R1", "--reason", "A finding was missing.")
     first, second = do("reports", "--json")
-    assert second["replaces"] == first["identifier"] and first["identifier"] in pdf_pages(tmp_path / "2.pdf")[0]
+    assert (
+        second["replaces"] == first["identifier"] and first["identifier"] in pdf_pages(tmp_path / "2.pdf")[0]
+    )
     do("reports", first["identifier"], "-o", "copy.pdf")
     assert (tmp_path / "copy.pdf").read_bytes() == (tmp_path / "1.pdf").read_bytes()
     assert do("review", "--json")[0]["changes"] == ["The choice of what the report leaves out"]

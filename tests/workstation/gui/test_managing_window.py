@@ -49,7 +49,9 @@ def answer(monkeypatch):
 def previewed(user, dialog):
     user.qtbot.waitUntil(lambda: not dialog.soon.isActive())
     user.settle()
-    return " ".join(" ".join(p.get_textpage().get_text_bounded().split()) for p in pypdfium2.PdfDocument(dialog.pdf))
+    return " ".join(
+        " ".join(p.get_textpage().get_text_bounded().split()) for p in pypdfium2.PdfDocument(dialog.pdf)
+    )
 
 
 def test_from_custody_to_an_amended_report(opened, analysed, answer, tmp_path):
@@ -77,7 +79,10 @@ def test_from_custody_to_an_amended_report(opened, analysed, answer, tmp_path):
 
     user.press("report")
     dialog = user.dialog(ReportDialog)
-    assert "Bo Reviewer reviewed the case as it now stands" in previewed(user, dialog) and dialog.preview.count > 3
+    assert (
+        "Bo Reviewer reviewed the case as it now stands" in previewed(user, dialog)
+        and dialog.preview.count > 3
+    )
     first = answer(tmp_path / "first.pdf")
     dialog.issue_button.click()
     user.settle()
@@ -125,7 +130,9 @@ def test_history_reruns_and_exports(opened, analysed, answer, tmp_path):
     for name, path in (("export originals", tmp_path / "out"), ("export results", tmp_path / "r.csv")):
         answer(path)
         user.press(name)
-    assert (tmp_path / "out" / "SHA256SUMS.txt").is_file() and "Q1 and writer B" in (tmp_path / "r.csv").read_text()
+    assert (tmp_path / "out" / "SHA256SUMS.txt").is_file() and "Q1 and writer B" in (
+        tmp_path / "r.csv"
+    ).read_text()
 
 
 def test_search_leads_to_the_page_of_a_note(opened, analysed):
@@ -154,7 +161,9 @@ def test_dozens_of_findings_on_a_page_are_listed_short_and_picked_by_a_click(ope
 def test_another_windows_changes_appear(opened, analysed):
     user = opened(analysed)
     analysed.describe(1, replace(analysed.about(1), label="Letter"))
-    user.qtbot.waitUntil(lambda: user.space.findings.list.item(0).text().startswith("Letter and writer A"), timeout=30_000)
+    user.qtbot.waitUntil(
+        lambda: user.space.findings.list.item(0).text().startswith("Letter and writer A"), timeout=30_000
+    )
     analysed.store.path.rename(analysed.store.path.with_name("gone"))
     user.qtbot.waitUntil(lambda: "it has been moved" in user.space.state.text(), timeout=30_000)
 
@@ -176,10 +185,14 @@ def test_a_read_only_case_opens_for_viewing(opened, analysed):
     (path := analysed.store.path).chmod(0o444)
     before, user = path.read_bytes(), opened(analysed)
     assert "(read-only)" in user.window.windowTitle() and "support for the same writer" in user.words()
-    assert not any(user.space.menus.named[name].isEnabled() for name in ("import", "opinion", "review", "details"))
+    assert not any(
+        user.space.menus.named[name].isEnabled() for name in ("import", "opinion", "review", "details")
+    )
     user.press("report")
     dialog = user.dialog(ReportDialog)
     assert "Draft, not issued" in previewed(user, dialog) and not dialog.issue_button.isEnabled()
-    assert all(each.textFormat() == Qt.TextFormat.PlainText for each in user.space.findings.findChildren(QLabel))
+    assert all(
+        each.textFormat() == Qt.TextFormat.PlainText for each in user.space.findings.findChildren(QLabel)
+    )
     user.window.close_case()
     assert path.read_bytes() == before

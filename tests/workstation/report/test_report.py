@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from dataclasses import replace
 
@@ -9,7 +10,8 @@ from PIL import ExifTags, Image
 from inkcase.cases import analysis, contents, custody, history, issued, opinions, reviews
 from inkcase.cases.records import Selection
 from inkcase.report.issuing import draft, issue
-from inkcase.sdk import Finding, InkcaseError, Mark, Region, Task, box
+from inkcase.report.layout import Layout
+from inkcase.sdk import Finding, InkcaseError, Mark, Region, Table, Task, box
 from tests.samples import add, fill, lines, pdf_pages, save, sql, store
 from tests.workstation.imaging.test_decode import STORED
 
@@ -176,3 +178,23 @@ def test_dozens_of_findings_share_one_pair_of_pictures(case, pool, scans, tmp_pa
     assert sum(len(pictures(page)) for page in document) == 3 and len(document) <= 7
     assert [n for n in range(1, 41) if text.count(f"Line {n} holds.") != 1] == [7]
     assert "The page is shown in Figure 1." in text and "39 of this run's 40 findings" in text
+
+
+def test_a_long_table_keeps_every_row_once_and_its_header_on_every_page(tmp_path):
+    out = Layout("Long", "long")
+    rows = tuple((f"row{n}.", "a<b & c>d " * (n % 17), "Ж" if n % 50 else "\U00013000") for n in range(400))
+    out.table(Table("", ("Number", "Text", "Letter"), rows))
+    (path := tmp_path / "long.pdf").write_bytes(out.pdf())
+    pages = pdf_pages(path)
+    text = " ".join(pages)
+    assert re.findall(r"row\d+\.", text) == [row[0] for row in rows]
+    assert text.count("a<b") == sum(n % 17 for n in range(400)) and text.count("[U+13000]") == 8
+    assert all("Number Text Letter" in page for page in pages if "row" in page)
+
+
+def test_pages_on_which_nothing_was_read_share_a_table(analysed, pool, tmp_path):
+    for page_id in (1, 2, 3):
+        store(analysed, page_id, Finding.unsuitable("no grid was found"))
+    text = text_of(analysed, pool, path := tmp_path / "r.pdf")
+    assert bookmarks(path)[4:7] == ["Q1 and writer A", "Q1 and writer B", "Pages on which nothing was read"]
+    assert "Gone on K2 Not suitable, because no grid was found. Other runs on K2: 0" in text

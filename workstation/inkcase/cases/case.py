@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -176,12 +177,11 @@ class Case:
         for row in new["pages"]:
             pages[row.item_id].append(StoredPage(*row))
         self.pages = self.pages | {page.id: page for own in pages.values() for page in own}
-        self.items = self.items | {
-            row.id: Item(**row._mapping, pages=tuple(pages[row.id])) for row in new["items"]
-        }
+        self.items = self.items | {row.id: Item(*row, pages=tuple(pages[row.id])) for row in new["items"]}  # type: ignore[misc]
+        models = cache(json.loads)  # most runs share theirs
         runs = {
             row.id: Run(
-                row.id, row.author, row.time, from_plain(Plan, json.loads(row.plan)), json.loads(row.models)
+                row.id, row.author, row.time, from_plain(Plan, json.loads(row.plan)), models(row.models)
             )
             for row in new["runs"]
         }

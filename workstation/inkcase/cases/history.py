@@ -24,11 +24,16 @@ def log(case: Case) -> list[Any]:
 
 
 def log_table(entries: Sequence[Any]) -> Table:
-    rows = tuple(
-        (str(e.id), shown(e.time), e.author, e.action) for e in entries if e.table_name not in _DERIVED
-    )
+    rows = []
+    for table, same in groupby(entries, lambda entry: entry.table_name):
+        own = [] if table in _DERIVED else list(same)
+        if table == tables.findings.name and len(own) > MOST_LISTED:
+            span, first = f"{own[0].id}–{own[-1].id}", own[0]
+            rows.append((span, shown(first.time), first.author, f"The {len(own)} findings of that run"))
+        else:
+            rows += [(str(entry.id), shown(entry.time), entry.author, entry.action) for entry in own]
     title = "Entries, without those for stored bytes, thumbnails and cached features"
-    return Table(title, ("Entry", "Time", "By", "Action"), rows)
+    return Table(title, ("Entry", "Time", "By", "Action"), tuple(rows))
 
 
 def facts(case: Case, unkept: Mapping[str, Rerun] | None = None) -> Iterator[dict[str, Any]]:

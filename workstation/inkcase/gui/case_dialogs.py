@@ -14,7 +14,7 @@ from inkcase.cases.records import Rerun
 from inkcase.cases.reproduction import rerun
 from inkcase.gui.background import JobBar, Lane
 from inkcase.gui.dialogs import Form
-from inkcase.gui.listing import Listing, Sheet, push
+from inkcase.gui.listing import Listing, Sheet, button
 from inkcase.gui.widgets import label
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Table, Task
@@ -80,8 +80,8 @@ class CustodyDialog(Sheet):
         super().__init__(parent, "Custody", (860, 420))
         self._case, self._item_id, self._ask = case, item_id, ask
         self.listing = Listing()
-        self.add = push("&Add a handover…", self._add, bool(case.items) and not case.store.read_only)
-        self.strike = push("&Strike out…", self._strike)
+        self.add = button("&Add a handover…", self._add, bool(case.items) and not case.store.read_only)
+        self.strike = button("&Strike out…", self._strike)
         self.lay_out(self.listing, self.add, self.strike)
         self.refresh()
 
@@ -150,14 +150,14 @@ class HistoryDialog(Sheet):
         self.runs.picked.connect(self._explain)
         self.runs.activated.connect(self._show)
         some = bool(case.results)
-        self.rerun = push("Re&run", lambda: self._rerun([self._result_id()]), some)
+        self.rerun = button("Re&run", lambda: self._rerun([self._result_id()]), some)
         self.rerun.setToolTip("Work it out again from the originals, and see whether it reproduces")
-        self.rerun_all = push("Rerun &all", lambda: self._rerun(list(case.results)), some)
+        self.rerun_all = button("Rerun &all", lambda: self._rerun(list(case.results)), some)
         buttons = (
-            push("&Show", self._show, some),
+            button("&Show", self._show, some),
             self.rerun,
             self.rerun_all,
-            push("&Export as CSV…", export, some),
+            button("&Export as CSV…", export, some),
         )
         self.lay_out(tabs, *buttons, label(), JobBar(self.lane))
         self.refresh()

@@ -1,6 +1,9 @@
 """The list of results, and the one that is chosen in full."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from PyQt6.QtCore import QPointF, QSize, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QPainter, QPaintEvent, QPixmap, QPolygonF
@@ -26,13 +29,11 @@ from inkcase.cases.readings import after_corrections
 from inkcase.cases.records import Rerun
 from inkcase.cases.store import shown
 from inkcase.gui.field_editor import FieldEditor, Stepper
-from inkcase.gui.listing import push
+from inkcase.gui.listing import button
 from inkcase.gui.painting import PlotView
 from inkcase.gui.widgets import label, row, tip
 from inkcase.imaging.extent import extent, grown
 from inkcase.sdk import Figure, Finding, Mark, Table
-
-RESULT_ID = Qt.ItemDataRole.UserRole
 
 
 class _FigureView(QWidget):
@@ -65,9 +66,9 @@ def table_view(table: Table) -> QWidget:
     grid.setContentsMargins(0, 6, 0, 6)
     grid.setVerticalSpacing(3)
     grid.addWidget(label(table.title, bold=True), 0, 0, 1, -1)
-    for row, cells in enumerate((table.header, *table.rows), 1):
+    for line, cells in enumerate((table.header, *table.rows), 1):
         for column, cell in enumerate(cells):
-            grid.addWidget(label(cell, bold=row == 1, size=0.9), row, column)
+            grid.addWidget(label(cell, bold=line == 1, size=0.9), line, column)
             grid.setColumnStretch(column, max(grid.columnStretch(column), len(cell) + 3))
     return widget
 
@@ -84,6 +85,19 @@ def scrolling(widgets: list[QWidget]) -> QScrollArea:
     return area
 
 
+class _Row(QListWidgetItem):
+    """Worded only when it is shown, since saying whether a result is stale takes a while in a large case."""
+
+    def __init__(self, words: Callable[[], str]) -> None:
+        super().__init__()
+        self._words = words
+
+    def data(self, role: int) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self._words()
+        return tip(self._words()) if role == Qt.ItemDataRole.ToolTipRole else super().data(role)
+
+
 class FindingsPanel(QWidget):
     chosen = pyqtSignal(Result)
     marks_changed = pyqtSignal()
@@ -93,7 +107,7 @@ class FindingsPanel(QWidget):
     def __init__(self, case: Case) -> None:
         super().__init__()
         self._case = case
-        self._rows: list[tuple[int, str]] | None = None
+        self._rows: list[int] = []  # results' ids
         self._planner, self._seen = Planner(case), (0, False)  # as of this log entry, and with history or not
         self._detailed: object = None  # what the details were made from
         self._announced = 0
@@ -132,8 +146,7 @@ class FindingsPanel(QWidget):
 
     @property
     def current(self) -> Result | None:
-        row = self.list.currentItem()
-        return self._case.results[row.data(RESULT_ID)] if row else None
+        return self._case.results[self._rows[at]] if (at := self.list.currentRow()) >= 0 else None
 
     def marks(self) -> dict[int, list[Mark]]:
         """What to draw, by page: the chosen finding, outlined among the others of its run."""
@@ -159,7 +172,7 @@ class FindingsPanel(QWidget):
         self.editor.pick_at(point)
 
     def _row_of(self, result_id: int) -> int:
-        return next((n for n, row in enumerate(self._rows or ()) if row[0] == result_id), -1)
+        return self._rows.index(result_id) if result_id in self._rows else -1
 
     def choose(self, result_id: int) -> None:
         self.refresh()
@@ -180,18 +193,20 @@ class FindingsPanel(QWidget):
         if (state := (self._case.last_entry, self.history.isChecked())) == self._seen:
             return
         self._seen, self._planner, current = state, Planner(self._case), self.current
-        listed = (r for r in self._case.results.values() if state[1] or self._planner.is_newest(r))
-        if (rows := [(result.id, self._words(result)) for result in listed]) != self._rows:
-            self._rows, height = rows, self.fontMetrics().lineSpacing()
+        rows = [r.id for r in self._case.results.values() if state[1] or self._planner.is_newest(r)]
+        if rows != self._rows:
             self.list.blockSignals(True)
-            self.list.clear()
-            for result_id, text in rows:
-                row = QListWidgetItem(text, self.list)
-                row.setData(RESULT_ID, result_id)
-                row.setToolTip(tip(text))
-                row.setSizeHint(QSize(100, height * (1 + ("\n" in text)) + 2))
+            if rows[: len(self._rows)] != self._rows:
+                self.list.clear()
+            self._rows, height = rows, self.fontMetrics().lineSpacing()
+            for result in map(self._case.result, rows[self.list.count() :]):
+                made = _Row(partial(self._words, result))
+                made.setSizeHint(QSize(100, height * (1 + (self._case.siblings(result)[0] == result.id)) + 2))
+                self.list.addItem(made)
             self.list.setCurrentRow(self._row_of(after_corrections(self._case, current).id if current else 0))
             self.list.blockSignals(False)
+        if viewport := self.list.viewport():
+            viewport.update()
         self._show()
 
     def copy(self) -> None:
@@ -242,10 +257,10 @@ class FindingsPanel(QWidget):
 
     def _opinion(self, result: Result) -> list[QWidget]:
         words, given, holder = opinion_on(self._case, result), opinion_at(self._case, result), QWidget()
-        self.opinion = push(
+        self.opinion = button(
             "My opinion…", lambda: self.opinion_wanted.emit(result), not self._case.store.read_only
         )
-        self.rerun = push("Rerun", lambda: self.rerun_wanted.emit(result))
+        self.rerun = button("Rerun", lambda: self.rerun_wanted.emit(result))
         self.rerun.setToolTip("Work it out again from the originals, and see whether it reproduces")
         holder.setLayout(buttons := row(self.opinion, self.rerun, None))
         buttons.setContentsMargins(0, 0, 0, 0)

@@ -1,13 +1,12 @@
 """A dialog's parts for long lists: a table that only lays out the rows in view, and a row of buttons."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt, pyqtSignal
 from PyQt6.QtWidgets import (
     QAbstractItemView,
     QDialog,
-    QHBoxLayout,
     QPushButton,
     QTreeView,
     QVBoxLayout,
@@ -83,7 +82,7 @@ class Listing(QTreeView):
         self.picked.emit()
 
 
-def push(text: str, do: Callable[[], object], enabled: bool = True) -> QPushButton:
+def button(text: str, do: Callable[[], object], enabled: bool = True) -> QPushButton:
     made = QPushButton(text)
     made.setAutoDefault(False)
     made.setEnabled(enabled)
@@ -105,4 +104,4 @@ class Sheet(QDialog):
         column = QVBoxLayout(self)
         column.addWidget(body, 1)
         column.addWidget(self.message)
-        column.addLayout(row(*buttons, None, push("Close", self.reject)))
+        column.addLayout(row(*buttons, None, button("Close", self.reject)))

@@ -29,7 +29,7 @@ from inkcase.files import write_output
 from inkcase.gui import widgets
 from inkcase.gui.background import Lane
 from inkcase.gui.dialogs import ask_output
-from inkcase.gui.listing import Listing, Sheet, push
+from inkcase.gui.listing import Listing, Sheet, button
 from inkcase.gui.pdf_view import PdfView
 from inkcase.gui.welcome import settings
 from inkcase.gui.widgets import label, tip
@@ -124,13 +124,13 @@ class ReportDialog(Sheet):
         self.reason.setPlaceholderText("Why it is amended")
         self._show_logo(self._base.logo)
         self._opening = self.design()
-        self.issue_button = push("&Issue…", self._ask_issue, not case.store.read_only)
+        self.issue_button = button("&Issue…", self._ask_issue, not case.store.read_only)
         self.issue_button.setToolTip("Write the PDF, and keep a copy in the case")
         both = QSplitter()
         both.addWidget(self._controls())
         both.addWidget(self.preview)
         both.setSizes([390, 730])
-        self.lay_out(both, self.issue_button, push("Save a &draft…", self._ask_draft))
+        self.lay_out(both, self.issue_button, button("Save a &draft…", self._ask_draft))
 
         self.soon = QTimer(self, singleShot=True, interval=500, timeout=self._make_preview)  # type: ignore[call-arg]
         model = self.parts.model()
@@ -144,7 +144,7 @@ class ReportDialog(Sheet):
 
     def _controls(self) -> QWidget:
         panel, form = QWidget(), QFormLayout()
-        logo = self._logo, None, push("Choose…", self._ask_logo), push("None", lambda: self.set_logo(b""))
+        logo = self._logo, None, button("Choose…", self._ask_logo), button("None", lambda: self.set_logo(b""))
         form.addRow("Paper", self.paper)
         form.addRow("Logo", widgets.row(*logo))
         form.addRow("Amends", self.amends)
@@ -156,10 +156,10 @@ class ReportDialog(Sheet):
             label(hint if self.parts.count() else "There are no current findings, figures or charts.")
         )
         column.addWidget(self.parts, 1)
-        moves = push("&Up", lambda: self.parts.shift(-1)), push("Do&wn", lambda: self.parts.shift(1))
+        moves = button("&Up", lambda: self.parts.shift(-1)), button("Do&wn", lambda: self.parts.shift(1))
         ticks = (
-            push("&Tick", lambda: self.parts.tick(True)),
-            push("U&ntick", lambda: self.parts.tick(False)),
+            button("&Tick", lambda: self.parts.tick(True)),
+            button("U&ntick", lambda: self.parts.tick(False)),
         )
         for each in ticks:
             each.setToolTip("Those that are selected, if several are; otherwise all")
@@ -264,8 +264,8 @@ class IssuedDialog(Sheet):
         self.listing, self.view, self.lane = Listing(), PdfView(), Lane(self)
         self.lane.failed.connect(lambda error: self.view.show_message(str(error)))
         self.save, self.amend = (
-            push("&Save a copy…", self._save, False),
-            push("&Amend…", self._start_amending, False),
+            button("&Save a copy…", self._save, False),
+            button("&Amend…", self._start_amending, False),
         )
         both = QSplitter(Qt.Orientation.Vertical)
         both.addWidget(self.listing)

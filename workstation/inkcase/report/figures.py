@@ -1,17 +1,16 @@
 """Pages, marks and plots as parts of a PDF."""
 
-import io
 import math
 from collections.abc import Sequence
 from typing import Any
 
-from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Flowable
 
 from inkcase.imaging import drawing
 from inkcase.imaging.decode import encode
 from inkcase.imaging.scale import scale_bar
+from inkcase.report.images import draw_image
 from inkcase.report.text import FONT
 from inkcase.sdk import Mark, Page, Plot, Region, box
 
@@ -85,7 +84,7 @@ class PageFigure(Flowable):  # type: ignore[misc]
     def draw(self) -> None:
         canvas, area = self.canv, self._picture.area
         frame = 0, BAR_ROOM, self.width, self.height - BAR_ROOM
-        canvas.drawImage(ImageReader(io.BytesIO(self._picture.jpeg)), *frame)
+        draw_image(canvas, self._picture.jpeg, *frame)
         canvas.setLineWidth(0.4)
         canvas.rect(*frame)
         _draw_scale(canvas, self._picture.dpi and self._picture.dpi * self._zoom, self.width / 4)

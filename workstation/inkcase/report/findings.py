@@ -57,9 +57,9 @@ def _numbered(number: int, finding: Finding, page_side: int) -> list[Mark]:
         return []
     (left, top), _, (_, bottom), _ = corners
     height = min(max(bottom - top, page_side / 60), page_side / 36)
-    width = 0.55 * height * (len(str(number)) + 0.5)
+    width = 0.55 * height * (len(str(number)) + 1.3)
     place = box(max(left - width - height / 5, 0), (top + bottom - height) / 2, width, height)
-    return [*finding.marks, Mark("text", place, f"{number}.", "plain", finding.marks[0].sample)]
+    return [*finding.marks, Mark("text", place, f"({number})", "plain", finding.marks[0].sample)]
 
 
 class Findings:
@@ -174,18 +174,22 @@ class Findings:
                 self.out.say(f"{len(own)} of this run's {len(siblings)} findings are set out in this report.")
             page, marks = self.case.pages[run.plan.questioned[0].page_id], []
             legends: dict[str, None] = {}
+            captions: set[str] = set()
             for result in own:
                 finding = self.case.finding(result.id)
                 marks += _numbered(siblings.index(result.id) + 1, finding, max(page.width, page.height))
                 legends[finding.legend] = None
+                captions |= {figure.caption for figure in finding.figures}
             self._pages(
                 run.plan, marks, " ".join((*legends, "The numbers are those of the findings.")).strip()
             )
             self._figure_of_run[run.id] = self.out.figure_count
+            if len(captions) == 1:
+                self.out.say(f"Beside each finding: {captions.pop()}", text.CAPTION)
         for result in results:
             finding = self.case.finding(result.id)
             self.out.entry(
-                f"{siblings.index(result.id) + 1}.", finding.statement, finding.remarks, finding.figures
+                f"({siblings.index(result.id) + 1})", finding.statement, finding.remarks, finding.figures
             )
             self._opinion(result)
             for plot in finding.plots:

@@ -6,33 +6,20 @@ from typing import Any
 
 from reportlab import platypus, rl_config
 from reportlab.lib.pagesizes import A4, LETTER
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
-from inkcase.report import text
+from inkcase.report import tables, text
 from inkcase.report.figures import PlotFigure
+from inkcase.report.images import Fitted
 from inkcase.sdk import Figure, Plot, Section, Table, Task
 
 rl_config.useA85 = 0  # pictures go in as they are, not as text
 MARGIN = 54
-PADDING = 3.5
 PAPERS = {"A4": A4, "Letter": LETTER}
-TALL = 600  # letters in a cell that might not fit on a page
 LOGO_BOX = 150, 48
 
 
-_PLAIN: list[tuple[Any, ...]] = [
-    ("FONTNAME", (0, 0), (-1, -1), text.FONT),
-    ("VALIGN", (0, 0), (-1, -1), "TOP"),
-]
-_FLUSH = [*_PLAIN, ("LEFTPADDING", (0, 0), (-1, -1), 0)]
-
-
-def _image(png: bytes, most_width: float, most_height: float, most_zoom: float = 0.6) -> Any:
-    width, height = ImageReader(io.BytesIO(png)).getSize()
-    zoom = min(most_width / width, most_height / height, most_zoom)
-    return platypus.Image(io.BytesIO(png), zoom * width, zoom * height, hAlign="LEFT")
+_FLUSH = [*tables.PLAIN, ("LEFTPADDING", (0, 0), (-1, -1), 0)]
 
 
 class _Template(platypus.SimpleDocTemplate):  # type: ignore[misc]
@@ -41,23 +28,6 @@ class _Template(platypus.SimpleDocTemplate):  # type: ignore[misc]
             key = f"at{id(flowable)}"
             self.canv.bookmarkHorizontalAbsolute(key, self.frame._y + 30)
             self.canv.addOutlineEntry(bookmark[0], key, bookmark[1])
-
-
-def _widths(rows: Sequence[Sequence[str]], total: float) -> list[float]:
-    """Every column gets room for its longest word; what is left goes to those with the most text."""
-
-    def widest(pieces: Sequence[str]) -> float:
-        return (
-            max((stringWidth(p, text.BOLD, text.SMALL.fontSize) for p in pieces), default=0) + 2 * PADDING + 3
-        )
-
-    columns = list(zip(*rows, strict=True))
-    least = [min(widest(" ".join(column).split()), total / max(len(columns), 2.5)) for column in columns]
-    more = [
-        max(min(widest(column), 2 * total) - width, 1) for column, width in zip(columns, least, strict=True)
-    ]
-    spare = min(total - sum(least), sum(more) + 14 * len(columns))  # a small table is not stretched
-    return [width + spare * extra / sum(more) for width, extra in zip(least, more, strict=True)]
 
 
 class Layout:
@@ -74,7 +44,7 @@ class Layout:
     def letterhead(self, name: str, logo: bytes) -> None:
         """Above the title."""
         if name or logo:
-            cells = [text.paragraph(name, text.HEADING), _image(logo, *LOGO_BOX, 1) if logo else ""]
+            cells = [text.paragraph(name, text.HEADING), Fitted(logo, *LOGO_BOX, 1) if logo else ""]
             style = [
                 *_FLUSH,
                 ("RIGHTPADDING", (0, 0), (-1, -1), 0),
@@ -85,7 +55,7 @@ class Layout:
             widths = self.width - LOGO_BOX[0], LOGO_BOX[0]
             self._story.insert(0, platypus.Table([cells], widths, style=style, spaceAfter=12, splitInRow=1))
 
-    def heading(self, title: str, level: int = 0, room: float = 110) -> None:
+    def heading(self, title: str, level: int = 0, room: float = 130) -> None:
         """It starts a new page unless `room` points are left for what follows."""
         heading = text.paragraph(title, text.SUBHEADING if level else text.HEADING)
         heading.bookmark = title, level
@@ -95,32 +65,11 @@ class Layout:
         self._story += [text.paragraph(line, style) for line in words.split("\n") if line.strip()]
 
     def table(self, table: Table) -> None:
-        """Without a header, the first column names the rows."""
-        rows = [table.header, *table.rows] if table.header else list(table.rows)
-        cells = [
-            [
-                text.paragraph(cell, text.SMALL_BOLD if (r if table.header else c) == 0 else text.SMALL)
-                for c, cell in enumerate(row)
-            ]
-            for r, row in enumerate(rows)
-        ]
-        style: list[tuple[Any, ...]] = [
-            *_PLAIN,
-            ("LINEBELOW", (0, 0), (-1, -1), 0.25, "#aaaaaa"),
-            *((side, (0, 0), (-1, -1), PADDING) for side in ("LEFTPADDING", "RIGHTPADDING")),
-            *([("BACKGROUND", (0, 0), (-1, 0), "#ececec")] if table.header else []),
-        ]
-        self._story.append(platypus.CondPageBreak(min(45 + 17 * len(rows), 190)))
+        if not hasattr(self._story[-1], "bookmark"):  # a heading has made room already
+            self._story.append(platypus.CondPageBreak(min(45 + 17 * len(table.rows), 190)))
         self.say(table.title, text.TABLE_TITLE)
-        # Row by row where it can be; within a row only if that row is taller than a page.
-        tall = max(len(cell) + 80 * cell.count("\n") for row in rows for cell in row) > TALL
-        options = {
-            "repeatRows": int(bool(table.header)),
-            "splitInRow": int(tall),
-            "spaceAfter": 8,
-            "hAlign": "LEFT",
-        }
-        self._story.append(platypus.LongTable(cells, _widths(rows, self.width), style=style, **options))
+        if table.rows:
+            self._story.append(tables.flowable(table, self.width))
 
     def figure(self, parts: Sequence[Any], *captions: str) -> None:
         """Parts side by side, over one numbered caption or a numbered caption each."""
@@ -142,7 +91,7 @@ class Layout:
         self._printed.update(new)
         for row in (new[start : start + 2] for start in range(0, len(new), 2)):
             self.figure(
-                [_image(each.png, self.width / 2 - 10, 170) for each in row],
+                [Fitted(each.png, self.width / 2 - 10, 170) for each in row],
                 *(figure.caption for figure in row),
             )
 
@@ -153,17 +102,17 @@ class Layout:
             *(text.paragraph(each, text.REMARK) for each in remarks),
         ]
         beside = 0.42 * self.width if figures else 1
-        drawn = [_image(each.png, beside - 12, 90) for each in figures]
+        drawn = [Fitted(each.png, beside - 12, 90) for each in figures]
         self._story.append(
             platypus.Table(
                 [[text.paragraph(number, text.ENTRY), drawn, words]],
-                (28, beside, self.width - 28 - beside),
+                (32, beside, self.width - 32 - beside),
                 style=[
                     *_FLUSH,
                     ("RIGHTPADDING", (0, 0), (-1, -1), 0),
                     ("LINEABOVE", (0, 0), (-1, 0), 0.25, "#aaaaaa"),
                 ],
-                splitInRow=int(len(statement) + sum(map(len, remarks)) > TALL),
+                splitInRow=int(len(statement) + sum(map(len, remarks)) > tables.TALL),
             )
         )
 

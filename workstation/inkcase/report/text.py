@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -87,3 +87,30 @@ def _letter(letter: str, font: str) -> str:
 def paragraph(text: str, style: ParagraphStyle = BODY) -> Paragraph:
     letters = unicodedata.normalize("NFC", text)
     return Paragraph("".join(_letter(letter, style.fontName) for letter in letters), style)
+
+
+@lru_cache(20_000)
+def _width(word: str, font: str) -> float:
+    return float(pdfmetrics.stringWidth(word, font, 1))
+
+
+def width(text: str, style: ParagraphStyle) -> float:
+    return _width(text, style.fontName) * style.fontSize
+
+
+def cell(text: str, style: ParagraphStyle, room: float) -> str | Paragraph:
+    """For a table. Plain lines are several times quicker than a paragraph, and are never read as markup."""
+    text, lines, space = unicodedata.normalize("NFC", text), [], width(" ", style)
+    if any(_letter(letter, style.fontName) != escape(letter) for letter in set(text) - {"\n"}):
+        return paragraph(text, style)
+    for line in text.split("\n"):
+        lines.append("")
+        used = -space
+        for word in line.split():
+            if (length := width(word, style)) > room:
+                return paragraph(text, style)
+            if (used := used + space + length) > room:
+                lines.append("")
+                used = length
+            lines[-1] += f" {word}" if lines[-1] else word
+    return "\n".join(lines)
