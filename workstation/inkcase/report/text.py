@@ -91,7 +91,9 @@ def paragraph(text: str, style: ParagraphStyle = BODY) -> Paragraph:
 
 @lru_cache(20_000)
 def _width(word: str, font: str) -> float:
-    return float(pdfmetrics.stringWidth(word, font, 1))
+    """A letter from another font is taken to be as wide as the widest in this one."""
+    marked = (_letter(letter, font) if letter > "~" else letter for letter in word)
+    return float(pdfmetrics.stringWidth("".join("W" if "</" in each else each for each in marked), font, 1))
 
 
 def width(text: str, style: ParagraphStyle) -> float:
