@@ -71,7 +71,7 @@ def mean_slant(marks: Iterable[Annotation]) -> str:
     if len(slants) < 2:
         return ""
     mean, spread = statistics.mean(slants), statistics.stdev(slants)
-    return f"{mean:.1f}° (standard deviation {spread:.1f}°, {len(slants)} strokes)"
+    return f"{mean:.1f}° (SD {spread:.1f}°, {len(slants)} strokes)"
 
 
 def _line(*points: complex) -> Mark:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from inkcase.cases import annotations, scales
+from inkcase.cases import annotations
 from inkcase.cases.benchwork import Annotation, SavedFigure
 from inkcase.cases.case import Case
 from inkcase.cases.charts import Chart, charts
@@ -23,7 +23,7 @@ def measurements(case: Case) -> Table:
     for page_id in sorted({mark.page_id for mark in marks}):
         if case.about(case.pages[page_id].item_id).withdrawn:
             continue
-        page = f"{case.page_name(page_id)} ({scales.words(case, page_id)})"
+        page = f"{case.page_name(page_id)} ({case.scale_words(page_id)})"
         own = [mark for mark in marks if mark.page_id == page_id]
         for mark in own:
             place = "{:.0f}, {:.0f}".format(*mark.points[0])

@@ -3,7 +3,6 @@
 import math
 import re
 import unicodedata
-from dataclasses import replace
 
 from inkcase.cases.benchwork import Scale
 from inkcase.cases.case import Case
@@ -17,11 +16,6 @@ PLAUSIBLE = 10, 20_000  # dpi: from a photograph of a wall to one through a micr
 
 def ruler(case: Case, page_id: int) -> Scale | None:
     return case.records(Scale).get(str(page_id))
-
-
-def words(case: Case, page_id: int) -> str:
-    page = case.pages[page_id]
-    return case.scales(replace(case.items[page.item_id], pages=(page,)))
 
 
 def _number(typed: str) -> float:

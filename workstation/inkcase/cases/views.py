@@ -4,7 +4,7 @@ import threading
 from collections import OrderedDict
 from dataclasses import replace
 
-from inkcase.cases import intake, scales
+from inkcase.cases import intake
 from inkcase.cases.benchwork import View
 from inkcase.cases.case import Case
 from inkcase.imaging import regions
@@ -85,7 +85,7 @@ def _turned(degrees: float) -> str:
 
 def _page_words(case: Case, page_id: int) -> str:
     withdrawn = case.about(case.pages[page_id].item_id).withdrawn
-    return f"{case.page_name(page_id)} ({'withdrawn; ' * withdrawn}{scales.words(case, page_id)})"
+    return f"{case.page_name(page_id)} ({'withdrawn; ' * withdrawn}{case.scale_words(page_id)})"
 
 
 def placing_words(case: Case, below: int, overlay: Overlay) -> str:
@@ -110,7 +110,7 @@ def view_words(case: Case, view: View) -> str:
             f"{_page_words(case, overlay.page_id)} is laid over it {placed}; opacity {overlay.opacity:.0%}."
         )
         if overlay.separate:
-            said.append(f"{name} is orange, {above} is blue, and shared ink is black.")
+            said.append(f"{name} is orange (the lighter in grey), {above} is blue, and shared ink is black.")
         if filters := str(overlay.filters):
             said.append(f"Viewing filters on {above}: {filters}.")
     return " ".join(said)

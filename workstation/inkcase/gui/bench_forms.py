@@ -58,7 +58,7 @@ def ask_scale(
     form.choice("unit", "Unit", scales.UNITS)
     about = (
         f"The line is {math.dist(start, end):.0f} pixels long. A new scale for {case.page_name(page_id)} "
-        f"(now: {scales.words(case, page_id)}) changes its measurements and makes its results stale."
+        f"(now: {case.scale_words(page_id)}) changes its measurements and makes its results stale."
     )
     form.rows.insertRow(0, label(about))
     form.open()
@@ -103,4 +103,11 @@ def ask_figure(parent: QWidget, case: Case, seen: list[View], done: Callable[[Sa
     form.rows.insertRow(len(form.editors), printed)
     form.editors["pages"].currentTextChanged.connect(explain)
     explain(next(iter(choices)))
+    form.open()
+
+
+def ask_caption(parent: QWidget, figure: SavedFigure, done: Callable[[SavedFigure], object]) -> None:
+    form = Form(parent, "Figure", figure, lambda new: done(replace(new, title=new.title or figure.title)))
+    form.line("title", "Title")
+    form.text("caption", "Caption")
     form.open()

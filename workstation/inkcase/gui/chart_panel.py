@@ -58,9 +58,9 @@ class ChartPanel(QWidget):
         self.words.setToolTip("The word or letter that the chart shows")
         self.words.activated.connect(lambda index: self.show_word(self.words.itemData(index)))
         self.size_slider.setRange(60, 360)  # screen pixels to an inch of the page
-        self.size_slider.setValue(130)
+        self.size_slider.setValue(115)
         self.size_slider.setMaximumWidth(90)
-        self.size_slider.setToolTip("The size of the crops. Those of known scale all share one.")
+        self.size_slider.setToolTip("The size of the crops. Those of known scale share one, if they fit.")
         self.size_slider.valueChanged.connect(self.refresh)
         hint = "Propose other instances from all the pages, for you to accept"
         self.similar = action(self, "Find &similar", self._find, "Ctrl+G", "search", hint)

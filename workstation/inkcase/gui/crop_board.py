@@ -68,19 +68,25 @@ class _Sheet(QWidget):
 
     def _lay_out(self) -> None:
         self._headings, self.places, y, line = [], {}, 2.0, self.fontMetrics().height()
-        room = self.width() - 2 * GAP
+        room = max(self.width() - 2 * GAP, NARROWEST)
         for heading, tiles in self._groups:
             self._headings.append((heading, QRectF(GAP, y, room, line)))
-            x, y, tallest = 0.0, y + line + 3, 0.0
+            y += line + 3
+            rows: list[dict[Tile, QRectF]] = [{}]
+            x = 0.0
             for tile in tiles:
                 region = tile.instance.region
                 zoom = min(tile.zoom, room / region.width)
-                place = QRectF(0, 0, zoom * region.width, zoom * region.height)
+                place = QRectF(GAP, 0, zoom * region.width, zoom * region.height)
                 if x and x + self._strip(tile, place).width() > room:
-                    x, y, tallest = 0, y + tallest + BUTTON + GAP, 0
-                self.places[tile] = place.translated(GAP + x, y)
-                x, tallest = x + self._strip(tile, place).width() + GAP, max(tallest, place.height())
-            y += tallest + BUTTON + 2
+                    rows.append({})
+                    x = 0
+                rows[-1][tile] = place.translated(x, -place.height())
+                x += self._strip(tile, place).width() + GAP
+            for row in rows:
+                y += max(place.height() for place in row.values())
+                self.places |= {tile: place.translated(0, y) for tile, place in row.items()}
+                y += BUTTON + 3
         self.setMinimumHeight(round(y))
         self.update()
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PyQt6.QtCore import QPointF, pyqtSignal
+from PyQt6.QtCore import QPointF, Qt, pyqtSignal
 from PyQt6.QtWidgets import QSplitter
 
 from inkcase.cases import views
@@ -27,9 +27,10 @@ class Desk(QSplitter):
         self.left = PagePane(case, self.pages, "Choose a questioned item to see it here.")
         self.right = PagePane(case, self.pages, "Choose a known item to see it here.")
         self.panes = self.left, self.right
-        self.linked = True
+        self.linked, self.true_size = True, False
         self._active = self.left
         self._overlays: dict[tuple[int | None, int | None], Overlay] = {}
+        self._alignments: dict[tuple[int | None, int | None], tuple[list[Point], list[Point]]] = {}
         self.setChildrenCollapsible(False)
         for pane in self.panes:
             self.addWidget(pane)
@@ -38,9 +39,9 @@ class Desk(QSplitter):
             pane.view.focused.connect(partial(self.activate, pane))
             pane.view.nudged.connect(self._nudge)
             pane.restyled.connect(self.changed)
+            pane.view.turned.connect(self.changed)
         self.right.turned_to.connect(lambda: self.lay_over(False))
         self.right.restyled.connect(self._refilter_overlay)
-        self.setSizes([1000, 1000])
 
     @property
     def active(self) -> PagePane:
@@ -99,6 +100,10 @@ class Desk(QSplitter):
 
         pane.show_page(page_id, close_up)
         self.activate(pane)
+
+    def stack(self, stacked: bool) -> None:
+        self.setOrientation(Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal)
+        self.setSizes([1000, 1000])
 
     def swap(self) -> None:
         if len(self.shown()) == 2:
@@ -169,8 +174,12 @@ class Desk(QSplitter):
 
     # The overlay
 
+    @property
+    def _pair(self) -> tuple[int | None, int | None]:
+        return self.left.page_id, self.right.page_id
+
     def true_zoom(self) -> float | None:
-        below, above = self.left.page_id, self.right.page_id
+        below, above = self._pair
         return views.true_zoom(self._case, below, above) if below and above else None
 
     def _first_overlay(self, page_id: int) -> Overlay:
@@ -183,7 +192,7 @@ class Desk(QSplitter):
     def lay_over(self, on: bool) -> None:
         """Lay the right page over the left one, as it last lay there."""
         if on and self.right.page_id and len(self.shown()) == 2:
-            last = self._overlays.get((self.left.page_id, self.right.page_id))
+            last = self._overlays.get(self._pair)
             self.set_overlay(last or self._first_overlay(self.right.page_id))
         elif self.left.overlay:
             self.left.overlay = None
@@ -192,14 +201,21 @@ class Desk(QSplitter):
 
     def set_overlay(self, overlay: Overlay) -> None:
         self.left.overlay = replace(overlay, filters=self.right.filters)
-        self._overlays[self.left.page_id, overlay.page_id] = self.left.overlay
+        self._overlays[self._pair] = self.left.overlay
         self.left.restage()
 
-    def align(self, below: list[Point], above: list[Point], true_size: bool) -> None:
-        placing = Placing.aligning(above, below, self.true_zoom() if true_size else None)
+    def align(self, below: list[Point], above: list[Point]) -> None:
+        placing = Placing.aligning(above, below, self.true_zoom() if self.true_size else None)
+        self._alignments[self._pair] = below, above
         self.lay_over(True)
         if overlay := self.left.overlay:
             self.set_overlay(replace(overlay, placing=placing))
+
+    def keep_true_size(self, keep: bool) -> None:
+        """Whether aligning may only shift and turn."""
+        self.true_size = keep
+        if self.left.overlay and self._pair in self._alignments:
+            self.align(*self._alignments[self._pair])
 
     def _nudge(self, step: QPointF) -> None:
         if overlay := self.left.overlay:

@@ -81,7 +81,6 @@ class LookPanel(QWidget):
         column.addWidget(self._filter_controls())
         column.addWidget(self._overlay_controls(actions["align"]))
         column.addWidget(label("None of this changes an original or what an analyzer is given.", size=0.9))
-        column.addWidget(button(actions["figure"]))
         desk.changed.connect(self.refresh)
         self.refresh()
 
@@ -121,6 +120,7 @@ class LookPanel(QWidget):
         self.separate.setToolTip("The left page in orange, the right in blue, and shared ink in black")
         self.true_size = QCheckBox("Keep true size")
         self.true_size.setToolTip("Aligning only shifts and turns. Both scales must be known.")
+        self.true_size.toggled.connect(self._desk.keep_true_size)
         self.placed = label(size=0.9)
         self.opacity.slider.valueChanged.connect(self._reblend)
         self.separate.toggled.connect(self._reblend)

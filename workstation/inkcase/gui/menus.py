@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from inkcase.gui.workspace import Workspace
 
 Groups = list[list[QAction]]
-REMEMBERED = {"link": True, "chart": False, "items": True, "panel": True}
+REMEMBERED = {"link": True, "stacked": False, "chart": False, "items": True, "panel": True}
 
 
 def _bar(groups: Groups, icon_size: int) -> QToolBar:
@@ -45,6 +45,7 @@ class Menus:
         hint = "Keep the view, with its filters and marks, for the report"
         figure = add("figure", "Save as &figure…", workspace.save_figure, "Ctrl+Shift+S", "figure", hint)
         withdraw = add("withdraw", "&Withdraw", workspace.withdraw, "Delete", "", "Withdraw what is chosen")
+        withdraw.setShortcuts(["Delete", "Backspace"])
         for changing in named.values():
             changing.setEnabled(not workspace.case.store.read_only)
         rank = add("rank", "Ran&k writers…", do.show_ranking, "Ctrl+K", "rank")
@@ -146,7 +147,6 @@ class Menus:
 
         def turn(by: float) -> None:
             desk.active.view.set_turn(desk.active.view.turn + by if by else 0)
-            desk.changed.emit()
 
         zooming = [
             add("zoom in", "Zoom &in", partial(zoom, 1.4), "Ctrl++"),
@@ -164,6 +164,9 @@ class Menus:
             add("previous page", "&Previous page", lambda: desk.active.turn_page(-1), "PgUp"),
             add("next page", "&Next page", lambda: desk.active.turn_page(1), "PgDown"),
         ]
+        for each in paging:  # lists keep these keys for themselves
+            each.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        desk.addActions(paging)
         return [zooming, turning, paging]
 
     def _looking(self) -> list[QAction]:
@@ -210,6 +213,7 @@ class Menus:
             self._add("on left", "Show the item on the left", partial(put, desk.left), "1"),
             self._add("on right", "Show the item on the right", partial(put, desk.right), "2"),
             self._add("swap", "S&wap the pages", desk.swap, "W", "swap"),
+            self._switch("stacked", "One above the other", desk.stack, "T"),
         ]
 
     def _panels(self) -> list[QAction]:

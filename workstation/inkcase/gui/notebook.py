@@ -8,7 +8,8 @@ from PyQt6.QtWidgets import QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 from inkcase.cases import annotations
 from inkcase.cases.benchwork import Annotation, SavedFigure, Scale
 from inkcase.cases.case import Case
-from inkcase.cases.editing import withdrawing
+from inkcase.cases.editing import adding, withdrawing
+from inkcase.gui import bench_forms
 from inkcase.gui.desk import Desk
 from inkcase.gui.edits import Edits
 from inkcase.gui.widgets import brief, label, tip
@@ -25,10 +26,11 @@ class Notebook(QWidget):
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(12)
-        self.tree.setUniformRowHeights(True)
+        self.tree.setWordWrap(True)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.tree.currentItemChanged.connect(self._go)
         self.tree.itemClicked.connect(self._go)
+        self.tree.itemActivated.connect(self.reword)
         self._hint = label(
             "Measurements, marks, notes and saved figures are listed here. Click one to see it."
         )
@@ -47,6 +49,17 @@ class Notebook(QWidget):
             self._desk.restore(work.views)
         elif work:
             self._desk.show_page(work.page_id, regions.around(work.points), key)
+
+    def reword(self) -> None:
+        key, work = self._current()
+
+        def keep(worded: Annotation | SavedFigure) -> None:
+            self._edits.make(adding(self._case, worded, "Reworded", key))
+
+        if self._edits.allowed and isinstance(work, SavedFigure):
+            bench_forms.ask_caption(self, work, keep)
+        elif self._edits.allowed and isinstance(work, Annotation):
+            bench_forms.ask_text(self, work, keep)
 
     def withdraw(self) -> None:
         key, work = self._current()

@@ -161,7 +161,7 @@ class PagePane(QWidget):
             return
         item = self._case.items[self._case.pages[self.page_id].item_id]
         self.title.setText(f"{self._case.page_name(self.page_id)} · {item.name}")
-        self.title.setToolTip(tip(f"{self.title.text()}\n{scales.words(self._case, self.page_id)}"))
+        self.title.setToolTip(tip(f"{self.title.text()}\n{self._case.scale_words(self.page_id)}"))
         marks, sketch = [] if self.bare else list(self._found.get(self.page_id, ())), self.pointing
         for each in self.drawn().values():
             if isinstance(each, Annotation):

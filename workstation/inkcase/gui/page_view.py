@@ -47,6 +47,7 @@ class PageView(QWidget):
     clicked = pyqtSignal(QPointF)  # in page pixels, when the gesture had no use for the click
     moved = pyqtSignal()  # for any reason
     fitted = pyqtSignal()
+    turned = pyqtSignal()
     steered = pyqtSignal(float, QPointF, QPointF)  # by the user: the arguments of `steer`
     nudged = pyqtSignal(QPointF)  # Shift and an arrow key: one screen pixel, in page pixels
     focused = pyqtSignal()
@@ -144,7 +145,11 @@ class PageView(QWidget):
 
     def set_turn(self, degrees: float) -> None:
         self.turn = round(math.remainder(degrees, 360), 1) + 0.0
-        self.fit() if self.is_fitted else self.look(self.zoom, self.centre)
+        if self.is_fitted:
+            self.fit()
+        else:
+            self.look(self.zoom, self.centre)
+        self.turned.emit()
 
     # Painting
 

@@ -1,10 +1,8 @@
 """The tools beside the pages: what each draws while it is dragged, and what it does when let go."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
 
 from PyQt6.QtCore import QObject, Qt, pyqtSignal
 from PyQt6.QtGui import QAction, QActionGroup
@@ -80,7 +78,6 @@ class Tools(QObject):
         super().__init__(parent)
         self._case, self._desk, self._edits = case, desk, edits
         self.adjusters = {pane: Adjuster(case, pane, edits) for pane in desk.panes}
-        self.true_size = False  # whether aligning may not enlarge
         self._pins: dict[PagePane, list[Point]] = {pane: [] for pane in desk.panes}
         self._group = QActionGroup(self)
         self.named = {tool.name: self._action(tool) for group in GROUPS for tool in group}
@@ -111,8 +108,8 @@ class Tools(QObject):
             gesture: Gesture = self.adjusters[pane]
             if tool.name != "select":
                 pane.chosen = ""
-                show, done = (partial(way, tool, pane) for way in (self._show, self._finish))
-                gesture = tool.gesture(tool.points, cast(Callable[[Points], Sketch], show), done)
+                show, done = partial(self._show, tool, pane), partial(self._finish, tool, pane)
+                gesture = tool.gesture(tool.points, show, done)
             pane.view.set_gesture(gesture)
 
     def escape(self) -> None:
@@ -161,7 +158,6 @@ class Tools(QObject):
             tilt = math.degrees(math.atan2(y1 - y0, x1 - x0)) + pane.view.turn
             pane.view.set_turn(pane.view.turn - math.remainder(tilt, 180))
             self.named["select"].trigger()
-            self._desk.changed.emit()
         elif tool.name == "align":
             self._pin(pane, points[0])
         elif tool.name == "note":
@@ -196,7 +192,7 @@ class Tools(QObject):
             return
         self.named["select"].trigger()
         try:
-            self._desk.align(below, above, self.true_size)
+            self._desk.align(below, above)
             self.said.emit("Aligned. Shift and the arrow keys nudge the overlay.")
         except InkcaseError as error:
             self.said.emit(str(error))

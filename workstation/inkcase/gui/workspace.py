@@ -110,7 +110,6 @@ class Workspace(QWidget):
         self.tabs.currentChanged.connect(self._show_marks)
         self.left.view.clicked.connect(self._pick_field)
         self.tools.collected.connect(self.chart.collect)
-        self.look.true_size.toggled.connect(lambda on: setattr(self.tools, "true_size", on))
         self.chart.wanted.connect(lambda: self.menus.named["chart"].setChecked(True))
         for lane in (self.lane, self.edits.lane, self.chart.lane, self.chart.finder):
             lane.failed.connect(self.failed)
@@ -163,8 +162,10 @@ class Workspace(QWidget):
 
     def withdraw(self) -> None:
         """Whatever is chosen where the keyboard is."""
-        holders = (part for part in (self.chart, self.notebook) if part.isAncestorOf(self.focusWidget()))
-        next(holders, self.tools).withdraw()
+        holders = (self.chart, self.chart), (self.notebook, self.notebook), (self.desk, self.tools)
+        for widget, part in holders:
+            if widget.isAncestorOf(self.focusWidget()):
+                part.withdraw()
 
     def save_figure(self) -> None:
         if seen := [pane.seen() for pane in self.desk.shown()]:

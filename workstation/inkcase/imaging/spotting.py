@@ -19,14 +19,16 @@ from inkcase.sdk import Region
 Floats = NDArray[np.float32]
 HEIGHT, CELL, DIRECTIONS = 32, 4, 8
 SPREAD = 2.3  # standard deviations of the ink's height that are kept on each side of its middle
-BLUR = 2.0
+BLUR = 1.5
 POWER = 0.5
 WARP = 0.04  # the cost of a step off the diagonal
-LENGTH = 0.25
-APART = 0.1
+LENGTH = 0.08
+APART = 0.14
 COLUMNS = 8
 WINDOW = 3
 SMOOTH = 0.8
+CENTRE = 0.0
+FLAT = 0.0
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ def _describe(inks: Sequence[Floats], count: int) -> Floats:
         planes.append(cv2.resize(pooled, None, fx=1 / CELL, fy=1 / CELL, interpolation=cv2.INTER_AREA))
     cells = np.stack(planes, -1).reshape(len(inks), tall // CELL, count + 2, DIRECTIONS) ** POWER
     cells = cells.transpose(0, 2, 1, 3).reshape(len(inks), count + 2, -1)
+    cells = cells - CENTRE * cells.mean(1, keepdims=True) - FLAT * cells.mean(2, keepdims=True)
     columns = np.concatenate([cells[:, start : start + count] for start in range(WINDOW)], -1)
     return columns / (np.linalg.norm(columns, axis=-1, keepdims=True) + 1e-6)
 

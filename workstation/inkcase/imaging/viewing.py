@@ -70,7 +70,7 @@ def _blend(below: Pixels, above: Pixels, overlay: Overlay) -> Pixels:
             cv2.convertScaleAbs(grey(layer), None, strength, 255 * (1 - strength))
             for layer, strength in zip((below, above), strengths, strict=True)
         )
-        return cv2.merge([red, cv2.addWeighted(blue, 0.7, red, 0.3, 0), blue])
+        return cv2.merge([red, cv2.addWeighted(blue, 0.42, red, 0.58, 0), blue])
     if below.ndim != above.ndim:
         below, above = (p if p.ndim == 3 else cv2.cvtColor(p, cv2.COLOR_GRAY2RGB) for p in (below, above))
     return cv2.addWeighted(below, 1 - overlay.opacity, above, overlay.opacity, 0)

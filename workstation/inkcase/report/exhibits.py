@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby
 from typing import Any
 
 from reportlab import platypus
@@ -23,10 +23,11 @@ from inkcase.sdk import Page, Region, Table, Task
 
 SHARPNESS = 3  # pixels to a point
 TALLEST_VIEW = 340  # points, as are the sizes below
-CROP_DPI = 144  # points to an inch of the page: twice life size
-TALLEST_CROP = 80
+CROP_DPI = 108  # points to an inch of the page: half as large again as life
+TALLEST_CROP = 70
 UNSCALED_CROP = 36
-LINES_A_FIGURE = 5
+LINES_A_FIGURE = 4
+WORDS = 130  # room for a heading and a caption
 GAP = 6
 SLANT = "A slant is the angle from the baseline to a stroke: 90° is upright, and less leans to the right."
 
@@ -64,6 +65,7 @@ def _add_figure(out: Layout, case: Case, figure: SavedFigure, task: Task) -> Non
             SketchedFigure(Picture(page, Region(0, 0, *size), dpi and dpi * placing.zoom), sketch, width)
         )
         said.append(side + views.view_words(case, view))
+    out.heading(figure.title, 1, max(part.height for part in parts) + WORDS)
     out.figure(parts, " ".join(filter(None, (*said, scales))))
     out.say("\n".join([figure.caption, *notes]))
 
@@ -79,8 +81,8 @@ def _crop_lines(
         image = platypus.Image(
             io.BytesIO(encode(crops[each], longest=900)), zoom * region.width, zoom * region.height
         )
-        place = f"{case.page_name(each.page_id)}\n{region.x}, {region.y}" + "\nscale unknown" * (not own)
-        width = max(zoom * region.width, 44 if own else 58) + GAP
+        place = f"{case.page_name(each.page_id)} · {region.x}, {region.y}" + "\nscale unknown" * (not own)
+        width = max(zoom * region.width, 66) + GAP
         if not lines or sum(cell[2] for cell in lines[-1]) + width > room:
             lines.append([])
         lines[-1].append((image, text.paragraph(place, text.SMALL), width))
@@ -93,13 +95,14 @@ def _crop_lines(
     return [platypus.Table([a, b], widths, style=style, hAlign="LEFT") for a, b, widths in columns]
 
 
-def _add_chart(out: Layout, case: Case, chart: Chart, task: Task) -> None:
+def _add_chart(out: Layout, case: Case, title: str, chart: Chart, task: Task) -> None:
     every = sorted((each for row in chart.rows for each in row[1] + row[2]), key=lambda each: each.page_id)
     crops: dict[Selection, Pixels] = {}
     for page_id, group in groupby(every, lambda each: each.page_id):
         task.progress("Writing the report")
         own = list(group)
         crops |= zip(own, views.Pages(case).crops(page_id, [each.region for each in own]), strict=True)
+    out.heading(title, 1, LINES_A_FIGURE * 50 + WORDS)
     out.say(
         "The examiner chose these instances, which need not be all that there are. Each is cut from its page "
         "without viewing filters; under it are the page and the pixel at its top left corner."
@@ -122,7 +125,7 @@ def _add_chart(out: Layout, case: Case, chart: Chart, task: Task) -> None:
                     *side[start : start + LINES_A_FIGURE],
                 ]
                 + [text.paragraph("None collected.", text.SMALL)] * (not side)
-                for name, side in zip_longest(names, lines)
+                for name, side in zip(names, lines, strict=True)
             ]
             parts[0] += [ScaleBar(dpi, room / 3)] * bool(fits)
             counts = f"{len(sides[0])} from {names[0]} and {len(sides[1])} from writer {chart.known.key}"
@@ -133,11 +136,11 @@ def _add_chart(out: Layout, case: Case, chart: Chart, task: Task) -> None:
 def add_exhibit(out: Layout, case: Case, exhibit: Exhibit, task: Task) -> None:
     """Its heading, and its numbered figures or its table."""
     content = exhibit.content
-    out.heading(exhibit.title, 1, TALLEST_VIEW + 110 if isinstance(content, SavedFigure) else 230)
     if isinstance(content, Table):
+        out.heading(exhibit.title, 1, WORDS + 100)
         out.table(content)
         out.say(SLANT * any("slant" in row for row in content.rows), text.CAPTION)
     elif isinstance(content, Chart):
-        _add_chart(out, case, content, task)
+        _add_chart(out, case, exhibit.title, content, task)
     else:
         _add_figure(out, case, content, task)
