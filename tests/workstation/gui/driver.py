@@ -24,6 +24,10 @@ class Driver:
 
         self.qtbot.waitUntil(idle, timeout=120_000)
 
+    def open(self, case):
+        self.window.open_case(case.store.path)
+        self.settle()
+
     def dialog(self, kind=QDialog):
         return [each for each in self.window.findChildren(kind) if each.isVisible()][-1]
 
@@ -56,7 +60,7 @@ class Driver:
         self.fill(**values)
         self.settle()
 
-    def drag(self, start, end=None, pane=None):
+    def drag(self, start, end=None, pane=None, settle=True):
         """Between two points of the page; with one, a click."""
         view = (pane or self.space.left).view
         first, last = (view.to_screen().map(QPointF(*point)).toPoint() for point in (start, end or start))
@@ -64,7 +68,8 @@ class Driver:
         if end:
             self.qtbot.mouseMove(view, last)
         self.qtbot.mouseRelease(view, LEFT, pos=last)
-        self.settle()
+        if settle:
+            self.settle()
 
     def words(self, widget=None):
         labels = (widget or self.space.findings).findChildren(QLabel)

@@ -6,18 +6,9 @@ from PyQt6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 from inkcase.cases.records import Selection
 from inkcase.gui import launch
 from inkcase.gui.live_window import LiveWindow
-from inkcase.gui.window import MainWindow
 from inkcase_resources import puzzles
 from tests.samples import film, pdf_pages, save
-from tests.workstation.gui.driver import Driver
 from tests.workstation.imaging.test_decode import scanned_pdf
-
-
-@pytest.fixture
-def user(qtbot):
-    qtbot.addWidget(window := MainWindow())
-    window.show()
-    return Driver(qtbot, window)
 
 
 def test_from_a_new_case_to_its_report(user, scans, tmp_path, monkeypatch):

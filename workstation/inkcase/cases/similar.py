@@ -16,7 +16,9 @@ from inkcase.sdk import InkcaseError, Region, Task
 
 MOST_EXAMPLES = 12
 MOST_A_PAGE = 10
-FARTHEST = 0.25  # beyond this distance, few proposals are right
+FARTHEST = 0.58  # beyond this distance, few proposals are right
+NEAR = 0.42  # within this one, most are
+BEHIND = 0.14  # between the two, a proposal must be within this of the best on its page
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,14 @@ def _search(
     for number, barred in pages:
         pixels = document.page(number).pixels
         found = spotting.find(Writing(pixels), examples, MOST_A_PAGE + len(barred))
+        free = [
+            each for each in found if all(regions.overlap(each[1], b) <= charts.SAME_PLACE for b in barred)
+        ]
         yield [
             (place, distance, pixels[place.within(regions.ORIGIN)])
-            for distance, place in found
-            if distance < FARTHEST and all(regions.overlap(place, b) <= charts.SAME_PLACE for b in barred)
-        ][:MOST_A_PAGE]
+            for distance, place in free[:MOST_A_PAGE]
+            if distance < min(FARTHEST, max(NEAR, free[0][0] + BEHIND))
+        ]
 
 
 def _spread(case: Case, instances: Sequence[Selection]) -> list[Selection]:

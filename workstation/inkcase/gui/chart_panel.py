@@ -241,5 +241,7 @@ class ChartPanel(QWidget):
         self.similar.setEnabled(bool(keys) and self._edits.allowed)
         self.compare.setText(f"Compare “{literal(self.word)}”")
         self.compare.setEnabled(self._edits.allowed)
-        self._buttons[self.compare].setVisible(bool(self._analyzer()))
-        self._buttons[self.clear].setVisible(bool(waiting))
+        self.compare.setVisible(bool(self._analyzer()))
+        self.clear.setVisible(bool(waiting))
+        for does, pushed in self._buttons.items():
+            pushed.setVisible(does.isVisible())

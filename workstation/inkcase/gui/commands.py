@@ -169,7 +169,7 @@ class Commands(QObject):
             self._analyse(work, "Capturing")
 
         if source:
-            LiveWindow(self._widget, self._pool, source, installed().readers(AUTO), capture).open()
+            LiveWindow(self._widget, self._pool, source, installed().grid_readers(), capture).open()
 
     def choose_calibration(self) -> None:
         def choose(name: str) -> None:

@@ -1,7 +1,7 @@
 """Finds writing that looks like given examples. It compares shapes, and knows no letters.
 
 Each candidate is stood upright and brought to one size, and described column by column by the directions
-of its strokes. Columns are matched by dynamic time warping (Rath and Manmatha, CVPR 2003).
+of its strokes. Columns are matched by dynamic time warping.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,25 +17,24 @@ from inkcase.imaging.writing import Group, Writing
 from inkcase.sdk import Region
 
 Floats = NDArray[np.float32]
-HEIGHT, CELL, DIRECTIONS = 32, 4, 8
+HEIGHT, CELL, DIRECTIONS = 32, 4, 8  # a candidate's rows, and a column's width, in pixels
 SPREAD = 2.3  # standard deviations of the ink's height that are kept on each side of its middle
-BLUR = 1.5
-POWER = 0.5
-WARP = 0.04  # the cost of a step off the diagonal
-LENGTH = 0.08
-APART = 0.14
-COLUMNS = 8
-WINDOW = 3
-SMOOTH = 0.8
-CENTRE = 0.0
-FLAT = 0.0
+COLUMNS = 12  # to a stretch as long as it is high
+COUNTS = (8, 12, 18, 27, 40)  # of columns; examples with the same count share their candidates' descriptions
+HABIT = 0.7  # how much of a word's mean column is taken off, as telling more of the hand than the word
+WARP = 0.08  # the cost of a step off the diagonal
+LENGTH = 0.2  # the cost of other proportions, by their squared log ratio
+APART = 0.3  # the cost of not being spaced as a word
+MOST_MISFIT = 0.1  # a candidate whose build costs more than this is not described at all
+SIZE, DROP = 0.2, 0.4  # for a part of a word, the costs of another size and of another height on the line
+PART = 2  # its distances run this much smaller than a whole word's
+AT_ONCE = 200  # candidates; this bounds the memory
 
 
 @dataclass(frozen=True)
 class Example:
     columns: Floats  # (columns, features)
-    length: float  # its width, in spreads of its own ink
-    width: float  # in its page's letter heights
+    build: tuple[float, float, float]  # as `_build` gives it
     whole: bool  # it stands apart as a word does, and is not a part of one
 
 
@@ -55,12 +54,19 @@ def _frame(ink: Floats) -> tuple[int, int, float, float]:
     return int(columns[0]), int(columns[-1] - columns[0] + 1), middle, max(spread, 1.5)
 
 
-def _length(ink: Floats) -> float:
-    _, width, _, spread = _frame(ink)
-    return width / spread
+def _build(writing: Writing, ink: Floats, box: Region) -> tuple[float, float, float]:
+    """Its width and the spread of its rows, and how far it hangs below its line, all in letter heights."""
+    _, width, middle, spread = _frame(ink)
+    reach = round(3 * writing.size)
+    around = Region(
+        box.x - reach, round(box.y + middle - writing.size), box.width + 2 * reach, round(2 * writing.size)
+    )
+    rows = writing.ink[around.within(regions.ORIGIN)].sum(1, float) ** 2
+    line = max(around.y, 0) + rows @ np.arange(len(rows)) / max(rows.sum(), 1)
+    return width / writing.size, spread / writing.size, (box.y + middle - line) / writing.size
 
 
-def _describe(inks: Sequence[Floats], count: int) -> Floats:
+def _describe(inks: Sequence[Floats], count: int, whole: bool) -> Floats:
     """(inks, count, features), each column of unit length."""
     wide, tall = (count + 2) * CELL, HEIGHT + 2 * CELL
     sheet = np.zeros((len(inks), 2 * tall, 2 * wide), np.float32)
@@ -70,19 +76,19 @@ def _describe(inks: Sequence[Floats], count: int) -> Floats:
         matrix = np.array([[across, 0, 2 * CELL - (left - 0.5) * across], [0, down, tall - middle * down]])
         place[2 * CELL : -2 * CELL] = cv2.warpAffine(ink, matrix, (2 * wide, 2 * tall))[2 * CELL : -2 * CELL]
     small = cv2.resize(sheet.reshape(-1, 2 * wide), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    small = cv2.GaussianBlur(small, (0, 0), SMOOTH)
+    small = cv2.GaussianBlur(small, (0, 0), 0.8)
     strength, angle = cv2.cartToPolar(*(cv2.Sobel(small, cv2.CV_32F, *way) for way in ((1, 0), (0, 1))))
     angle *= DIRECTIONS / (2 * np.pi)
     planes = []
     for direction in range(DIRECTIONS):
         away = abs(angle - direction)
         share = np.maximum(1 - np.minimum(away, DIRECTIONS - away), 0)
-        pooled = cv2.GaussianBlur(strength * share, (0, 0), BLUR)
+        pooled = cv2.GaussianBlur(strength * share, (0, 0), 1.5)
         planes.append(cv2.resize(pooled, None, fx=1 / CELL, fy=1 / CELL, interpolation=cv2.INTER_AREA))
-    cells = np.stack(planes, -1).reshape(len(inks), tall // CELL, count + 2, DIRECTIONS) ** POWER
+    cells = np.sqrt(np.stack(planes, -1)).reshape(len(inks), tall // CELL, count + 2, DIRECTIONS)
     cells = cells.transpose(0, 2, 1, 3).reshape(len(inks), count + 2, -1)
-    cells = cells - CENTRE * cells.mean(1, keepdims=True) - FLAT * cells.mean(2, keepdims=True)
-    columns = np.concatenate([cells[:, start : start + count] for start in range(WINDOW)], -1)
+    cells = cells - whole * HABIT * cells.mean(1, keepdims=True)
+    columns = np.concatenate([cells[:, start : start + count] for start in range(3)], -1)
     return columns / (np.linalg.norm(columns, axis=-1, keepdims=True) + 1e-6)
 
 
@@ -114,11 +120,12 @@ def example(writing: Writing, region: Region) -> Example | None:
     best = max(within, key=lambda group: regions.area(group.box), default=None)
     whole = False
     if best and (own := writing.ink_of(best)).sum() > 0.8 * ink.sum():
-        ink, whole = own, best.outside > 0.6 * writing.word_gap
+        ink, box, whole = own, best.box, best.outside > 0.6 * writing.word_gap
     upright = _upright(ink, writing.lean)
-    length = _length(upright)
-    count = int(np.clip(round(COLUMNS * length / (2 * SPREAD)), 6, 40))
-    return Example(_describe([upright], count)[0], length, _frame(upright)[1] / writing.size, whole)
+    build = _build(writing, upright, box)
+    wanted = COLUMNS * build[0] / (2 * SPREAD * build[1])
+    count = min(COUNTS, key=lambda count: abs(np.log(count / wanted)))
+    return Example(_describe([upright], count, whole)[0], build, whole)
 
 
 def _slices(writing: Writing, word: Group, widths: Sequence[float]) -> Iterator[tuple[Floats, Region]]:
@@ -130,7 +137,7 @@ def _slices(writing: Writing, word: Group, widths: Sequence[float]) -> Iterator[
             if len(rows) > 2 * width:
                 xs = word.box.x + left + columns - lean * rows + min(lean * len(ink), 0)
                 yield (
-                    part,
+                    part[rows.min() : rows.max() + 1],
                     regions.around(
                         [(xs.min(), word.box.y + rows.min()), (xs.max() + 1, word.box.y + rows.max() + 1)]
                     ),
@@ -143,35 +150,44 @@ def _doubt(writing: Writing, group: Group) -> float:
     return min(max(group.inside / gap - 1, 0), 1) + max(1 - group.outside / gap, 0)
 
 
-def find(writing: Writing, examples: Sequence[Example], most: int) -> list[tuple[float, Region]]:
-    """The places that are most like any example, best first, each with its distance from 0 to about 1."""
-    groups = [group for group in writing.groups if _doubt(writing, group) < 1 or len(group.pieces) < 4]
-    inks = [_upright(writing.ink_of(group), writing.lean) for group in groups]
-    places: list[Group | Region] = list(groups)
-    doubts = [_doubt(writing, group) for group in groups]
-    if 2 * sum(each.whole for each in examples) < len(examples):
-        width = float(np.median([each.width for each in examples]))
-        for word in writing.words():
-            for ink, box in _slices(writing, word, (0.85 * width, 1.15 * width)):
-                inks.append(ink)
-                places.append(box)
-        doubts = [0] * len(inks)
-    lengths, distances = np.array([_length(ink) for ink in inks]), np.full(len(inks), np.inf)
+def _distances(inks: Sequence[Floats], builds: Floats, examples: Sequence[Example]) -> NDArray[np.float64]:
+    """From each candidate to the nearest example; infinite if it has the proportions of none."""
+    distances, whole = np.full(len(inks), np.inf), examples[0].whole
     for count in {len(each.columns) for each in examples}:
         own = [each for each in examples if len(each.columns) == count]
-        misfits = abs(np.log(lengths[:, None] / [each.length for each in own]))
-        (near,) = np.nonzero(misfits.min(1) < 0.7)
-        if len(near):
-            described = _describe([inks[index] for index in near], count)
-            for each, misfit in zip(own, misfits[near].T, strict=True):
-                distances[near] = np.minimum(
-                    distances[near], _warped(each.columns, described) + LENGTH * misfit**2
-                )
-    distances += APART * np.array(doubts)
+        theirs = np.array([each.build for each in own])[:, None]
+        wider, taller = np.log(builds[:, :2] / theirs[..., :2]).transpose(2, 0, 1)
+        misfits = LENGTH * (wider - taller) ** 2
+        if not whole:
+            misfits += SIZE * taller**2 + DROP * (builds[:, 2] - theirs[..., 2]) ** 2
+        (fitting,) = np.nonzero(misfits.min(0) < MOST_MISFIT)
+        for some in (fitting[start : start + AT_ONCE] for start in range(0, len(fitting), AT_ONCE)):
+            described = _describe([inks[index] for index in some], count, whole)
+            for each, misfit in zip(own, misfits[:, some], strict=True):
+                distances[some] = np.minimum(distances[some], _warped(each.columns, described) + misfit)
+    return distances if whole else PART * distances
+
+
+def find(writing: Writing, examples: Sequence[Example], most: int) -> list[tuple[float, Region]]:
+    """The places that are most like any example, best first, each with its distance from 0 to about 1."""
+    whole = 2 * sum(each.whole for each in examples) >= len(examples)
+    examples = [each for each in examples if each.whole == whole]
+    groups = [group for group in writing.groups if not whole or _doubt(writing, group) < 0.8]
+    candidates = [(_upright(writing.ink_of(group), writing.lean), group.box) for group in groups]
+    if not whole:
+        width = float(np.median([each.build[0] for each in examples]))
+        candidates += [
+            each for word in writing.words() for each in _slices(writing, word, (0.85 * width, 1.15 * width))
+        ]
+    builds = np.array([_build(writing, *each) for each in candidates], np.float32).reshape(-1, 3)
+    distances = _distances([ink for ink, _ in candidates], builds, examples)
+    if whole:
+        distances += [APART * _doubt(writing, group) for group in groups]
     found: list[tuple[float, Region]] = []
     for index in np.argsort(distances)[: np.isfinite(distances).sum()]:
-        place = places[index]
-        region = writing.region(place) if isinstance(place, Group) else writing.to_page(place)
+        region = (
+            writing.region(groups[index]) if index < len(groups) else writing.to_page(candidates[index][1])
+        )
         if all(regions.overlap(region, other) < 0.5 for _, other in found):
             found.append((float(distances[index]), region))
         if len(found) == most:

@@ -14,7 +14,7 @@ from inkcase.sdk import Point, Region
 WORKING_SIDE = 1900  # about 170 dpi for a whole sheet
 FAINTEST = 24  # of 255: anything paler is paper
 WIDEST_GAP = 3  # in letter heights; nothing further apart is ever grouped
-MARGIN = 0.18  # round a word, in letter heights
+MARGIN = 0.14  # round a word, in letter heights
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class Writing:
 
     def region(self, group: Group) -> Region:
         """On the page, with its dots and bars and a little paper round it."""
-        box, reach = group.box, round(0.7 * self.size)
+        box, reach = group.box, round(0.5 * self.size)
         above = Region(box.x, box.y - reach, box.width + reach // 4, box.height + reach)
         own = [
             box,

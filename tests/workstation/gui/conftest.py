@@ -1,0 +1,22 @@
+import pytest
+
+from inkcase.gui.commands import Commands
+from inkcase.gui.window import MainWindow
+from tests import samples
+from tests.workstation.gui.driver import Driver
+
+
+@pytest.fixture
+def user(qtbot):
+    qtbot.addWidget(window := MainWindow())
+    window.show()
+    return Driver(qtbot, window)
+
+
+@pytest.fixture
+def at_bench(user, case, pool, scans, monkeypatch):
+    """Q1 is on the left and K1 on the right. No models are loaded ahead."""
+    monkeypatch.setattr(Commands, "begin", lambda *_: None)
+    samples.fill(case, pool, scans)
+    user.open(case)
+    return user
