@@ -12,7 +12,7 @@ from inkcase.imaging.decode import encode
 from inkcase.runner.discovery import AUTO, installed
 from inkcase.runner.pool import Pool
 from inkcase.sdk import InkcaseError, Task
-from inkcase_resources import puzzles
+from inkcase_resources import maths, puzzles
 from inkcase_resources.handwriting import DPI, Hand
 
 DETAILS = Details(
@@ -45,10 +45,11 @@ SCANS = (
     ("letter-a.png", HAND_A, LETTER, Description("", "known", "A")),
     ("specimen-b.png", HAND_B, SPECIMEN, Description("", "known", "B")),
 )
-PUZZLES: dict[str, Callable[[], puzzles.Gray]] = {
+PHOTOS: dict[str, Callable[[], puzzles.Gray]] = {
     "sudoku.jpg": lambda: puzzles.sudoku(by_hand=puzzles.ENTRIES),
     "kakuro.jpg": puzzles.kakuro,
     "sliding.jpg": puzzles.sliding,
+    "maths.jpg": maths.sheet,
 }
 
 
@@ -64,7 +65,7 @@ def build(folder: Path, pool: Pool, task: Task) -> Case:
             case, pool, name, encode(Hand(hand).write(text, sitting), dpi=(DPI, DPI)), about, task
         )
     pages: list[StoredPage] = []
-    for name, sheet in PUZZLES.items():
+    for name, sheet in PHOTOS.items():
         photo = encode(puzzles.photographed(sheet()), "JPEG", quality=90)
         pages += intake.add_picture(
             case, pool, name, photo, Description("", "other", form="photo"), task
