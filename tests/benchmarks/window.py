@@ -47,12 +47,15 @@ class Watch:
         return any(lane.busy for lane in lanes if chores or lane is not space.chores)
 
     def wait(self, begin=lambda: None, chores=False):
-        """Until the work that `begin` starts has been done and shown. A stall includes `begin` itself."""
-        loop, timer, ticks = QEventLoop(), QTimer(), [(time.perf_counter(), time.thread_time())]
+        """Until the work that `begin` starts has been done and shown. A stall includes `begin` itself.
+
+        `stall_cpu` and `fps_cpu` go by this process's CPU time, which other programs disturb less.
+        """
+        loop, timer, ticks = QEventLoop(), QTimer(), [(time.perf_counter(), time.process_time())]
         quiet = [0]
 
         def tick():
-            ticks.append((time.perf_counter(), time.thread_time()))
+            ticks.append((time.perf_counter(), time.process_time()))
             quiet[0] = 0 if self._busy(chores) else quiet[0] + 1
             if quiet[0] == 3:
                 loop.quit()
@@ -85,6 +88,18 @@ class Watch:
         self.found[name] = {"seconds": seconds, "fps": FRAMES / seconds, "fps_cpu": FRAMES / cpu}
 
 
+def _search_some(space):
+    """Each page is searched alone, and all of them would take minutes."""
+
+    def enough(text, done, total):
+        if done == 20:
+            space.lane.progressed.disconnect(enough)
+            space.lane.cancel()
+
+    space.lane.progressed.connect(enough)
+    space.menus.named["similar"].trigger()
+
+
 def _jobs(watch, scans, work):
     space, job = watch.window.workspace, watch.job
     named, case = space.menus.named, space.case
@@ -109,7 +124,7 @@ def _jobs(watch, scans, work):
         "export the originals",
         lambda: space.lane.start(lambda task: export.export_originals(case, work / "originals", task)),
     )
-    job("find similar on every page", named["similar"].trigger)
+    job("find similar, on the first twenty pages", lambda: _search_some(space))
     named["chart"].setChecked(False)
 
 

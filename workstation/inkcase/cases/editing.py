@@ -86,11 +86,12 @@ class Editor:
         self._undone.clear()
         return _summary(step)
 
-    def collect(self, instance: Selection, verb: str = "Collected") -> str:
+    def collect(self, instance: Selection, verb: str = "Collected", key: str = "") -> str:
         """An instance is collected only once, or a comparison would count its ink twice."""
-        if is_among(instance, self._case.selections(instance.page_id).values()):
+        others = (each for name, each in self._case.selections(instance.page_id).items() if name != key)
+        if is_among(instance, others):
             return f"That “{instance.word}” has been collected already"
-        return self.make([adding(self._case, instance, verb)])
+        return self.make([adding(self._case, instance, verb, key)])
 
     def _move(self, source: list[Sequence[Change]], target: list[Sequence[Change]], back: bool) -> str:
         if not source:

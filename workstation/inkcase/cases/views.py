@@ -1,8 +1,9 @@
 """Views of pages: their pixels, and the words that say exactly what was done to make them."""
 
 import threading
-from collections import OrderedDict
+from collections import deque
 from dataclasses import replace
+from weakref import WeakValueDictionary
 
 from inkcase.cases import intake
 from inkcase.cases.benchwork import View
@@ -13,30 +14,32 @@ from inkcase.imaging.ruling import Pixels, without_ruling
 from inkcase.imaging.viewing import Pyramid, Scene
 from inkcase.sdk import Region, box
 
-KEPT_BYTES = 120_000_000  # of decoded pages, beyond the newest
+SMALL = 40_000_000  # bytes; the last few pages under this size are kept after they leave the screen
 
 
 class Pages:
-    """Decodes a case's pages, and keeps the last few. Any thread may ask, but PDFium serves one at a time."""
+    """Decodes a case's pages. Any thread may ask, but PDFium can serve only one at a time."""
 
     def __init__(self, case: Case) -> None:
         self._case = case
-        self._kept: OrderedDict[tuple[int, bool], Pyramid] = OrderedDict()
+        self._in_use: WeakValueDictionary[tuple[int, bool], Pyramid] = WeakValueDictionary()
+        self._recent: deque[Pyramid] = deque(maxlen=4)
         self._lock = threading.RLock()
 
     def pyramid(self, page_id: int, unruled: bool = False) -> Pyramid:
         with self._lock:
-            if (key := (page_id, unruled)) not in self._kept:
+            if not (pyramid := self._in_use.get((page_id, unruled))):
                 pixels = self._pixels(page_id)
-                self._kept[key] = Pyramid(without_ruling(pixels) if unruled else pixels)
-            self._kept.move_to_end(key)
-            while sum(each.levels[0].nbytes for each in list(self._kept.values())[:-1]) > KEPT_BYTES:
-                self._kept.popitem(last=False)
-            return self._kept[key]
+                self._in_use[page_id, unruled] = pyramid = Pyramid(
+                    without_ruling(pixels) if unruled else pixels
+                )
+                if pixels.nbytes < SMALL:
+                    self._recent.append(pyramid)
+            return pyramid
 
     def _pixels(self, page_id: int) -> Pixels:
         with self._lock:
-            kept = self._kept.get((page_id, False))
+            kept = self._in_use.get((page_id, False))
             return kept.levels[0] if kept else intake.load_page(self._case, page_id).pixels
 
     def crops(self, page_id: int, places: list[Region]) -> list[Pixels]:

@@ -100,7 +100,10 @@ class Adjuster(Gesture):
             self._change(replace(chosen, region=region), "Moved")
 
     def _change(self, drawn: Drawn, verb: str) -> None:
-        self._edits.make(adding(self._case, drawn, verb, self._pane.chosen))
+        if isinstance(drawn, Selection) and drawn.word:
+            self._edits.collect(drawn, verb, self._pane.chosen)
+        else:
+            self._edits.make(adding(self._case, drawn, verb, self._pane.chosen))
 
     def cancel(self) -> bool:
         busy, self._moved, self._pane.chosen = bool(self._moved or self.chosen), None, ""
@@ -119,7 +122,7 @@ class Adjuster(Gesture):
             bench_forms.ask_text(self._pane, chosen, lambda mark: self._change(mark, "Reworded"))
         elif chosen and chosen.word:
             bench_forms.ask_word(
-                self._pane, self._case, chosen, lambda each: self._change(each, "Renamed as")
+                self._pane, self._case, chosen, lambda each: self._change(each, "Renamed an instance")
             )
         else:
             return False

@@ -117,7 +117,7 @@ class ChartPanel(QWidget):
             ask(regions.around(points))
 
     def _keep(self, instance: Selection, verb: str = "Collected") -> None:
-        self._edits.write(lambda: self._edits.editor.collect(instance, verb))
+        self._edits.collect(instance, verb)
         self.word = instance.word
         self.wanted.emit()
 

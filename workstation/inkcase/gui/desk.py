@@ -132,6 +132,8 @@ class Desk(QSplitter):
             pane.view.set_turn(view.turn)
             pane.set_filters(view.filters)
             pane.show_page(view.page_id, partial(place, pane, view))
+        if overlay:
+            self._overlays[self._pair] = overlay
 
     # Linking
 

@@ -6,6 +6,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from inkcase.cases.case import Case
 from inkcase.cases.editing import Change, Editor
+from inkcase.cases.records import Selection
 from inkcase.gui.background import Lane
 from inkcase.gui.widgets import action, brief, literal, tip
 
@@ -16,23 +17,26 @@ class Edits(QObject):
     def __init__(self, parent: QObject, case: Case) -> None:
         super().__init__(parent)
         self.allowed = not case.store.read_only
-        self.editor, self.lane = Editor(case), Lane(self)
-        self.undo = action(parent, "&Undo", lambda: self.write(self.editor.undo), "Ctrl+Z", "undo")
-        self.redo = action(parent, "&Redo", lambda: self.write(self.editor.redo), "Ctrl+Shift+Z", "redo")
+        self._editor, self.lane = Editor(case), Lane(self)
+        self.undo = action(parent, "&Undo", lambda: self._write(self._editor.undo), "Ctrl+Z", "undo")
+        self.redo = action(parent, "&Redo", lambda: self._write(self._editor.redo), "Ctrl+Shift+Z", "redo")
         self.redo.setShortcuts(["Ctrl+Shift+Z", "Ctrl+Y"])
         self.lane.finished.connect(self._offer)
         self._offer()
 
     def make(self, *changes: Change) -> None:
-        self.write(lambda: self.editor.make(changes))
+        self._write(lambda: self._editor.make(changes))
 
-    def write(self, work: Callable[[], str]) -> None:
+    def collect(self, instance: Selection, verb: str, key: str = "") -> None:
+        self._write(lambda: self._editor.collect(instance, verb, key))
+
+    def _write(self, work: Callable[[], str]) -> None:
         self.lane.start(lambda _: work(), lambda words: self.said.emit(words and f"{words}."))
 
     def _offer(self) -> None:
         for each, verb, step in (
-            (self.undo, "Undo", self.editor.to_undo),
-            (self.redo, "Redo", self.editor.to_redo),
+            (self.undo, "Undo", self._editor.to_undo),
+            (self.redo, "Redo", self._editor.to_redo),
         ):
             each.setEnabled(bool(step))
             each.setText(f"&{verb}" + f": {literal(brief(step))}" * bool(step))

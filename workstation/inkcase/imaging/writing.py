@@ -38,11 +38,10 @@ def _split(values: NDArray[np.float64]) -> float:
 class Writing:
     """A page's ink at a working size, in connected pieces."""
 
-    def __init__(self, pixels: Pixels, page_width: int | None = None) -> None:
-        """`page_width` is needed if the pixels are a reduced copy."""
+    def __init__(self, pixels: Pixels) -> None:
         gray = without_ruling(reduced(grey(pixels), WORKING_SIDE))
-        self.zoom = gray.shape[1] / (page_width or pixels.shape[1])
-        self.page = Region(0, 0, round(gray.shape[1] / self.zoom), round(gray.shape[0] / self.zoom))
+        self.zoom = gray.shape[1] / pixels.shape[1]
+        self.page = Region(0, 0, pixels.shape[1], pixels.shape[0])
         dark = darkness(gray, 21)
         level = max(0.7 * cv2.threshold(dark, 0, 255, cv2.THRESH_OTSU)[0], FAINTEST)
         self.ink = cv2.threshold(dark, level, 1, cv2.THRESH_BINARY)[1]

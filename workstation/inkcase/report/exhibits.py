@@ -1,6 +1,6 @@
 """Saved figures and comparison charts as parts of a report."""
 
-import io
+import math
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
@@ -18,6 +18,7 @@ from inkcase.imaging.drawing import Sketch
 from inkcase.imaging.ruling import Pixels
 from inkcase.report import text
 from inkcase.report.figures import Picture, ScaleBar, SketchedFigure
+from inkcase.report.images import Fitted
 from inkcase.report.layout import Layout
 from inkcase.sdk import Page, Region, Table, Task
 
@@ -78,9 +79,7 @@ def _crop_lines(
     for each in instances:
         own, region = case.dpi(each.page_id), each.region
         zoom = dpi / own if own else min(UNSCALED_CROP / region.height, (room - GAP) / region.width)
-        image = platypus.Image(
-            io.BytesIO(encode(crops[each], longest=900)), zoom * region.width, zoom * region.height
-        )
+        image = Fitted(encode(crops[each], longest=900), zoom * region.width, zoom * region.height, math.inf)
         place = f"{case.page_name(each.page_id)} · {region.x}, {region.y}" + "\nscale unknown" * (not own)
         width = max(zoom * region.width, 66) + GAP
         if not lines or sum(cell[2] for cell in lines[-1]) + width > room:
