@@ -18,8 +18,9 @@ STAGES = {
     "locator": ("puzzles.locator:train", "grid"),
     "cells": ("puzzles.cells:train", "grid"),
     "patterns": ("puzzles.patterns:build", "grid"),
-    "symbols": ("equations.detector:train", "equation"),
     "layout": ("equations.layout:fit", "equation"),
+    "symbols": ("equations.detector:train", "equation"),
+    "crops": ("equations.crops:train", "equation"),
 }
 
 

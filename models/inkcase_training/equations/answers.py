@@ -35,6 +35,7 @@ class Example:
     image: Mask
     maps: NDArray[np.float32]  # ink, centres, and where those two count
     cells: NDArray[np.float32]  # flat index, weight, class, level, the box's weight, and the box
+    symbols: NDArray[np.float32]  # those that are whole and not bars or roots: class, level and box
 
 
 def example(ink: Mask, sheet: Sheet) -> Example:
@@ -73,4 +74,4 @@ def example(ink: Mask, sheet: Sheet) -> Example:
     box = np.column_stack([(centre[own] - place) / 8, 2 * np.log((extent[own] + 4) / 16)])
     placing = weight * (compact[own] & (place[:, 0] < symbols[own, 4] + 2 * CELL))
     cells = np.column_stack([index, weight, symbols[own, :2], placing, box])
-    return Example(ink, maps, cells.astype(np.float32))
+    return Example(ink, maps, cells.astype(np.float32), symbols[1:][(whole & compact & ~roots)[1:]])

@@ -1,9 +1,12 @@
-"""The symbol detector: a small U-Net whose every inked cell names its symbol and points to its centre."""
+"""The symbol detector, a small U-Net whose every inked cell names its symbol and points to its centre;
+and the classifier that gives a second opinion."""
 
 import keras
 from keras import layers, ops
 
 from inkcase_plugins.equation.alphabet import LABELS, LEVELS
+from inkcase_plugins.equation.second_opinion import SIDE
+from inkcase_training.muon import Muon
 from inkcase_training.networks import Model, Tensor
 
 
@@ -21,7 +24,7 @@ def _residual(x: Tensor, size: int | tuple[int, int] = 3) -> Tensor:
     return x + _linear(_conv(x, x.shape[-1], size), x.shape[-1], 3)
 
 
-def parts() -> Model:
+def detector_net() -> Model:
     """The whole detector, of two models: a body, and a head that training runs only on the inked cells.
 
     For each cell it gives the logits of "ink" and "centre", of `LABELS` and of `LEVELS`, then a box.
@@ -43,6 +46,20 @@ def parts() -> Model:
     maps, fine, middle = body(image)
     answers = head(ops.concatenate([fine, layers.UpSampling2D()(middle)], -1))
     return keras.Model(image, ops.concatenate([maps, answers], -1))
+
+
+def crop_net() -> Model:
+    image = keras.Input((SIDE, SIDE, 1))
+    x = _conv(_conv(_conv(_conv(image, 32, 4, 2), 64), 96, 3, 2), 96)
+    x = layers.Dense(192, "relu", kernel_initializer="he_normal")(layers.Flatten()(_conv(x, 96, 3, 2)))
+    return keras.Model(image, layers.Dense(len(LABELS), dtype="float32")(x))
+
+
+def optimizer(steps: int) -> Muon:
+    rate = keras.optimizers.schedules.CosineDecay(
+        1e-4, steps - 200, 0.01, warmup_target=2e-3, warmup_steps=200
+    )
+    return Muon(rate, weight_decay=0.1)
 
 
 class Taught(keras.Model):  # type: ignore[misc]

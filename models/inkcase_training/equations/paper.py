@@ -26,11 +26,14 @@ def _free_place(
 
 
 def distractions(rng: np.random.Generator, size: float, taken: Mask) -> Iterator[Strokes]:
-    """The brace of a system of equations, and crossings-out."""
+    """The brace of a system of equations, a form's box, and crossings-out."""
     tall, wide = size * rng.uniform(2.6, 6), size * rng.uniform(0.3, 0.9)
-    if rng.random() < 0.4 and (at := _free_place(rng, taken, wide, tall)) is not None:
-        brace = cv2.resize(_BRACE + rng.normal(0, (0.12, 0.015), _BRACE.shape), (2, 28))
+    if rng.random() < 0.6 and (at := _free_place(rng, taken, wide, tall)) is not None:
+        brace = cv2.resize(_BRACE + rng.normal(0, (0.22, 0.02), _BRACE.shape), (2, 28))
         yield [(cv2.blur(brace, (1, 3)) - 0.5) * (wide, tall) + at]
+    wide, tall = size * rng.uniform(0.5, 4), size * rng.uniform(0.3, 2)
+    if rng.random() < 0.2 and (at := _free_place(rng, taken, wide, tall)) is not None:
+        yield [corners(np.array([-wide, -tall, wide, tall]) / 2)[[0, 1, 2, 3, 0]] + at]
     wide = size * rng.uniform(0.7, 2)
     if rng.random() < 0.25 and (at := _free_place(rng, taken, wide, size)) is not None:
         knots = rng.uniform(-0.55, 0.55, (rng.integers(10, 22), 2))

@@ -89,16 +89,19 @@ class Sheets:
             return WIDTH, at[1]
         shift = np.array([x, at[1] - boxes[shown, 1].min()])
         boxes, shade = boxes + np.tile(shift, 2), 255 * min(rng.uniform(0.4, 2), 1)
+        dot = rng.choice([0.09, rng.uniform(0.09, 0.24)])  # some draw dots as blobs
         hurried = not line.printed and rng.random() < 0.15  # the pen drags between a symbol's strokes
         for number in shown:
             strokes = [stroke + shift for stroke in symbols[number]]
             dotted = line.labels[number] in (".", ":", r"\cdot") and rng.random() < 0.6
-            draw(
-                sheet.ink, strokes, shade * rng.uniform(0.8, 1), max(pen, 0.09 * size * dotted), line.printed
-            )
+            draw(sheet.ink, strokes, shade * rng.uniform(0.8, 1), max(pen, dot * size * dotted), line.printed)
             if hurried and len(strokes) > 1 and rng.random() < 0.4 and line.labels[number] not in _UNJOINED:
                 joins = [np.array([first[-1], second[0]]) for first, second in pairwise(strokes)]
                 draw(sheet.ink, [*joins, *strokes], shade * rng.uniform(0.5, 0.9), 0.7 * pen)
+            if line.labels[number] == r"\div" and not line.printed and len(strokes) == 3:
+                draw(
+                    sheet.ink, sorted(strokes, key=lambda s: np.ptp(s[:, 0]))[:2], shade, max(pen, dot * size)
+                )
             own = sheet.add(line.classes[number], line.levels[number], boxes[number].tolist())
             cells = [(stroke * (16 / CELL) - 8).astype(np.int32) for stroke in strokes]
             cv2.polylines(sheet.owner, cells, line.printed, (own,), 1, cv2.LINE_8, 4)

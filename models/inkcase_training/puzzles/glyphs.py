@@ -1,7 +1,6 @@
 """Digits to print or write with: from fonts, from real handwriting, and from our own synthetic hands."""
 
 import re
-import tarfile
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +13,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from inkcase_plugins.grid.inputs import Gray
 from inkcase_resources.handwriting import Hand
-from inkcase_training import fonts
+from inkcase_training import crohme, fonts
+from inkcase_training.crohme import Strokes
 
 HEIGHT = 56  # of a stored glyph
 
@@ -75,30 +75,21 @@ def _from_font(path: Path, handwritten: bool) -> Face:
     return Face(glyphs, False)
 
 
-def _inked(strokes: list[NDArray[np.float64]], pen: int) -> Gray:
+def _inked(strokes: Sequence[NDArray[np.floating]], pen: int) -> Gray:
     points = np.vstack(strokes)
     zoom = 100 / max(np.ptp(points[:, 1]), 0.7 * np.ptp(points[:, 0]), 1e-6)
     lines = [((stroke - points.min(0)) * zoom + 12).astype(np.int32) for stroke in strokes]
     return _tight(cv2.polylines(np.zeros((125, 170), np.uint8), lines, False, (255,), pen, cv2.LINE_AA))
 
 
-def _crohme_digits(data: Path, held_out: bool) -> Iterator[tuple[int, list[NDArray[np.float64]]]]:
-    with tarfile.open(data / "equations" / "crohme-train-inkml.tar.xz") as archive:
-        for member in archive:
-            file = archive.extractfile(member)
-            source = re.sub(r"(-equation|-|_sub_|_)?\d{1,3}\.inkml$", "", member.name)  # a writer's sheet
-            if file is None or (zlib.crc32(source.encode()) % 8 == 0) != held_out:
-                continue
-            text = file.read().decode(errors="replace")
-            traces = dict(re.findall(r'<trace\s+id\s*=\s*"(\d+)"\s*>([^<]*)<', text))
-            for digit, views in re.findall(r'"truth">(\d)</annotation>\s*((?:<traceView[^>]*>\s*)+)', text):
-                own = [traces[name] for name in re.findall(r'"(\d+)"', views) if name in traces]
-                strokes = [
-                    np.array([point.split()[:2] for point in trace.split(",") if point.strip()], float)
-                    for trace in own
-                ]
-                if strokes and np.ptp(points := np.vstack(strokes), axis=0)[1] > 0.6 * np.ptp(points[:, 0]):
-                    yield int(digit), strokes
+def _crohme_digits(data: Path, held_out: bool) -> Iterator[tuple[int, Strokes]]:
+    for expression in crohme.expressions(data):
+        sheet = re.sub(r"(-equation|-|_sub_|_)?\d{1,3}\.inkml$", "", expression.file)  # one writer's
+        if (zlib.crc32(sheet.encode()) % 8 == 0) == held_out:
+            for label, strokes in zip(expression.labels, expression.strokes, strict=True):
+                width, height = np.ptp(np.vstack(strokes), axis=0)
+                if label.isdigit() and height > 0.6 * width:
+                    yield int(label), strokes
 
 
 def _thinned(rng: np.random.Generator, image: Gray) -> Gray:

@@ -37,7 +37,8 @@ class Cells:
         """A symbol for each row of weights."""
         shares = weights / weights.sum(1, keepdims=True)
         level = np.zeros(len(shares), np.float32)
-        return Symbols(shares @ self.boxes, shares @ self.chances, shares @ self.levels, presence, level)
+        chances = (shares @ self.chances + softmax(shares @ np.log(self.chances + 1e-8))) / 2
+        return Symbols(shares @ self.boxes, chances, shares @ self.levels, presence, level)
 
     def map(self, values: Array) -> Array:
         spread = np.zeros_like(self.heat)

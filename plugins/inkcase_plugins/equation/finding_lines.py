@@ -1,7 +1,7 @@
 """Finds the lines of maths on a picture: a first look at all its writing, then a close look at each line."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -54,6 +54,20 @@ def _within(points: Array, box: Array) -> int:
     return int(np.all((box[:2] < points) & (points < box[2:]), 1).sum())
 
 
+def _belonging(seen: Symbols, first: Symbols, picture: Picture, angle: float) -> Array:
+    """Less than 1 for what a crop has made: of a brace or a box that the first look knew for no symbol,
+    and of the neighbouring lines at the picture's edge."""
+    if not len(seen):
+        return seen.presence
+    size, (x, _) = first.size, seen.centres.T
+    outside = np.maximum(first.bounds[0] - x, x - first.bounds[2]) > 0.2 * size
+    _, top, _, bottom = seen.moved(turning(-angle)).boxes.T
+    cut = np.minimum(top, picture.height - bottom) < 0.08 * size
+    off_line = abs(seen.axes - np.median(first.axes)) > 0.45 * size
+    small = (bottom - top < 0.45 * size) & ((seen.levels[:, 0] > 0.5) | (seen.axes > np.median(first.axes)))
+    return np.where(outside, 0.4, 1) * np.where(cut & off_line & small, 0.3, 1).astype(np.float32)
+
+
 def _close_look(picture: Picture, first: Symbols, others: Symbols, angle: float) -> Found | None:
     """`first` and `others` are the line's symbols and its neighbours', level at `angle`."""
     if abs(turn := lines.slope(first)) > LEAST_TURN:
@@ -66,12 +80,11 @@ def _close_look(picture: Picture, first: Symbols, others: Symbols, angle: float)
         np.abs(seen.centres[:, None] - each.centres).dot((0.6, 1)).min(1, initial=np.inf)
         for each in (first, others)
     )
-    top, bottom = first.bounds[1::2]
-    seen = seen[
-        (ours <= theirs)
-        & (top - 0.25 * size < seen.centres[:, 1])
-        & (seen.centres[:, 1] < bottom + 0.25 * size)
-    ]
+    band = first.bounds + size * np.array([-9, -0.45, 9, 0.45])
+    inside = shared_area(seen.boxes, band[None])[1][:, 0]
+    tall = seen.boxes[:, 3] - seen.boxes[:, 1] > lines.TALLEST * size
+    seen = seen[(ours <= theirs) & (inside > np.where(tall, 0.9, 0.6))]
+    seen = replace(seen, presence=seen.presence * _belonging(seen, first, picture, angle))
     if not len(seen):
         return None
     return Found(
@@ -141,5 +154,6 @@ def find(picture: Picture, task: Task) -> tuple[list[Found], int]:
         found += _lines_in(picture, [best], task)
     found.sort(key=lambda each: -evidence(each.symbols))
     places = np.reshape([each.box for each in found], (-1, 4))
-    covered = np.tril(shared_area(places, places)[1], -1) > 0.6
+    shares = shared_area(places, places)[1]
+    covered = np.tril(np.maximum(shares, shares.T), -1) > 0.6
     return [each for each, under in zip(found, covered, strict=True) if not under.any()], prose

@@ -8,6 +8,7 @@ from inkcase_plugins.equation.alphabet import BAR, OPERATORS, RELATIONS, ROOT
 from inkcase_plugins.equation.symbols import Array, Indices, Symbols, shared_area
 
 # In heights of a digit.
+TALLEST = 2.3
 WIDEST_GAP = 3.2
 WIDEST_GAP_AT_A_SIGN = 8
 
@@ -103,15 +104,23 @@ def _merger(symbols: Symbols, groups: list[Indices]) -> tuple[int, int] | None:
 
 
 def grouped(symbols: Symbols) -> list[Indices]:
-    """The symbols must be level."""
-    count, numbers = connected_components(_links(symbols), directed=False)
+    """The symbols must be level. Faint and very tall ones, which could join two lines, are placed last."""
+    heights = symbols.boxes[:, 3] - symbols.boxes[:, 1]
+    loose = (symbols.presence < min(0.3, symbols.presence.max())) | (heights > TALLEST * symbols.size)
+    loose &= ~symbols.are(ROOT, BAR) | (symbols.presence < 0.2)
+    firm = np.flatnonzero(~loose | loose.all())
+    core = symbols[firm]
+    count, numbers = connected_components(_links(core), directed=False)
     groups = [np.flatnonzero(numbers == number) for number in range(count)]
-    while pair := _merger(symbols, groups):
+    while pair := _merger(core, groups):
         groups = [
             np.concatenate([groups[n] for n in pair]),
             *(g for n, g in enumerate(groups) if n not in pair),
         ]
-    return groups
+    reach = np.array([core[own].bounds for own in groups]) + symbols.size * np.array([-2, -0.4, 2, 0.4])
+    inside = shared_area(symbols.boxes, reach)[1] * ~np.isin(np.arange(len(symbols)), firm)[:, None]
+    home = np.where(inside.max(1) > 0.75, inside.argmax(1), -1)
+    return [np.concatenate([firm[own], np.flatnonzero(home == number)]) for number, own in enumerate(groups)]
 
 
 def reading_order(boxes: Array) -> list[int]:

@@ -52,8 +52,7 @@ def _raised_points(symbols: Symbols, placed: list[Placed]) -> dict[int, str]:
     usual = float(np.median(others)) if others else symbols.size
     return {
         dot: "."
-        if not {r"\cdot", ".", ","} & set(tokens)
-        and ({r"\times", "*"} & set(tokens) or spaces[dot] < 0.8 * usual)
+        if not {r"\cdot", ","} & set(tokens) and ({r"\times", "*"} & set(tokens) or spaces[dot] < 0.8 * usual)
         else r"\cdot"
         for dot in between_digits
     }

@@ -24,14 +24,14 @@ _PAIRS = {")": "(", "]": "["}
 class Weights:
     """Against the log chance of a symbol's label. Chosen on CROHME 2014 and on held-out training data."""
 
-    grammar: float = 0.6
-    letters: float = 0.6
-    boxes: float = 0.8
+    grammar: float = 0.45
+    letters: float = 0.45
+    boxes: float = 1.5
     levels: float = 0.5
-    presence: float = 2.5
+    presence: float = 3.5
     keeping: float = 4.5
-    bracket: float = 2.5
-    foreign: float = 1.5  # a symbol or a subscript that school maths does not have
+    bracket: float = 3.5
+    foreign: float = 2.0  # a symbol or a subscript that school maths does not have
     overlap: float = 3.0
 
 
@@ -60,7 +60,12 @@ class _Search:
     def __init__(self, symbols: Symbols, weights: Weights) -> None:
         self.symbols, self.weights, self.trigrams = symbols, weights, grammar.tables()[0]
         chances = symbols.chances.copy()
-        chances[:, INDEX["-"]] += chances[:, INDEX[BAR]]  # a bar with nothing over or under it
+        # A bar with nothing over or under it is a minus sign, unless it is too long or off the line.
+        length = (symbols.boxes[:, 2] - symbols.boxes[:, 0]) / symbols.size
+        astray = abs(symbols.axes - np.median(symbols.axes)) / symbols.size
+        unlikely = np.exp(-4 * (length - 1.1).clip(0, 3) - 12 * (astray - 0.25).clip(0, 1))
+        chances[:, INDEX["-"]] += chances[:, INDEX[BAR]]
+        chances[symbols.are(BAR)] *= 0.2 * unlikely[symbols.are(BAR), None]
         chances[:, [INDEX[BAR], INDEX[ROOT], INDEX[PROSE]]] = 0
         scores = np.log(chances + 1e-7) - weights.foreign * ~np.isin(LABELS, SCHOOL)
         self.labels = [

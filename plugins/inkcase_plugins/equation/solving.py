@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import sympy
 from sympy import Expr
-from sympy.polys.polyerrors import UnsolvableFactorError
 
 from inkcase.sdk import Unsuitable
-from inkcase_plugins.equation.exact import bounded, digits, sign, surds, tidied
+from inkcase_plugins.equation.exact import bounded, digits, sign, tidied
 
 MOST_CROSSINGS = 4  # the product of the degrees of a system that is not linear
 MOST_DIGITS_BY_DEGREE = 200  # the digits of the largest coefficient, times the degree
@@ -37,9 +36,17 @@ def polynomial(value: Expr, unknowns: Sequence[Expr]) -> sympy.Poly:
     )
 
 
+def _terms(poly: sympy.Poly) -> list[tuple[Expr, Expr]]:
+    return [(sympy.Monomial(powers, poly.gens).as_expr(), factor) for powers, factor in poly.terms()]
+
+
+def _is_rational(poly: sympy.Poly) -> bool:
+    return bool(poly.domain.is_ZZ or poly.domain.is_QQ)
+
+
 def _roots(poly: sympy.Poly) -> tuple[list[Expr], list[Expr]]:
     """The real roots, and the complex ones of its quadratic factors."""
-    rational = poly.domain.is_ZZ or poly.domain.is_QQ
+    rational = _is_rational(poly)
     if poly.degree() > 1 and poly.degree() * max(map(digits, poly.coeffs())) > MOST_DIGITS_BY_DEGREE:
         raise Unsuitable("its coefficients are too large for its degree")
     real, unreal = list[Expr](), list[Expr]()
@@ -70,20 +77,41 @@ def _vanishes(value: Expr, solution: Solution) -> bool:
     return bool(sign(left) == 0 if left.is_number else left == 0)
 
 
+def _linear(polys: Sequence[sympy.Poly], unknowns: Sequence[Expr]) -> list[Solution]:
+    """By elimination, because sympy's own solver can stall on roots among the coefficients."""
+    found: Solution = {}
+    for poly in polys:
+        left = polynomial(poly.as_expr().xreplace(found), unknowns)
+        if pivot := next((unknown for unknown in unknowns if left.degree(unknown) > 0), None):
+            factor = left.coeff_monomial(pivot)
+            value = sympy.Add(*(-c / factor * term for term, c in _terms(left) if term != pivot))
+            found = {other: bounded(own.xreplace({pivot: value})) for other, own in found.items()}
+            found[pivot] = value
+        elif not left.is_zero:
+            return []
+    return [{unknown: found[unknown] for unknown in unknowns if unknown in found}]
+
+
 def _nonlinear(polys: Sequence[sympy.Poly], unknowns: Sequence[Expr]) -> list[Solution]:
-    rational = all(poly.domain.is_ZZ or poly.domain.is_QQ for poly in polys)
-    if not rational or math.prod(poly.total_degree() for poly in polys) > MOST_CROSSINGS:
+    """One unknown at a time, from a Gröbner basis."""
+    crossings = math.prod(poly.total_degree() for poly in polys)
+    if not all(map(_is_rational, polys)) or crossings > MOST_CROSSINGS:
         raise Unsuitable("Inkcase solves systems up to two quadratic equations, with rational coefficients")
-    if sympy.groebner(polys, *unknowns).exprs == [1]:
+    if (basis := sympy.groebner(polys, *unknowns)).exprs == [1]:
         return []
-    try:
-        found = sympy.solve_poly_system([poly.as_expr() for poly in polys], *unknowns, strict=True) or ()
-    except (NotImplementedError, UnsolvableFactorError):
-        raise Unsuitable("its solutions are not a few points that Inkcase can write down") from None
-    if any(2 * surd.exp not in (1, -1) for values in found for value in values for surd in surds(value)):
-        raise Unsuitable("its solutions need more than square roots")
-    real = (values for values in found if not any(sign(sympy.im(value)) for value in values))
-    return [dict(zip(unknowns, values, strict=True)) for values in real]
+    if not basis.is_zero_dimensional:
+        raise Unsuitable("its equations do not fix all its unknowns")
+    found: list[Solution] = [{}]
+    for unknown in reversed(unknowns):
+        left = [(known, [each.xreplace(known) for each in basis.exprs]) for known in found]
+        found = [
+            {unknown: each[unknown], **known}
+            for known, own in left
+            for each in solve([e for e in own if e.free_symbols == {unknown}], [unknown], ()).real
+        ]
+        if any(value.has(sympy.CRootOf) for each in found for value in each.values()):
+            raise Unsuitable("its solutions have no short exact form")
+    return found
 
 
 def solve(differences: Sequence[Expr], unknowns: Sequence[Expr], divisors: Sequence[Expr]) -> Solutions:
@@ -99,8 +127,7 @@ def solve(differences: Sequence[Expr], unknowns: Sequence[Expr], divisors: Seque
         found = [{unknowns[0]: root} for root in real]
         found = [each for each in found if all(_vanishes(poly.as_expr(), each) for poly in polys[1:])]
     elif all(poly.total_degree() == 1 for poly in polys):
-        rows = sympy.linsolve([poly.as_expr() for poly in polys], *unknowns)
-        found = [{u: value for u, value in zip(unknowns, row, strict=True) if u != value} for row in rows]
+        found = _linear(polys, unknowns)
     elif len(polys) < len(unknowns):
         raise Unsuitable(f"it has {len(unknowns)} unknowns, and too few equations to fix them")
     else:
@@ -120,7 +147,7 @@ def solve_inequalities(differences: Sequence[Expr], relations: Sequence[str], un
     found = sympy.Reals
     for difference, relation in zip(differences, relations, strict=True):
         poly = sympy.Poly(difference, unknown)
-        if poly.degree() > 2 or not (poly.domain.is_ZZ or poly.domain.is_QQ) or digits(difference) > 30:
+        if poly.degree() > 2 or not _is_rational(poly) or digits(difference) > 30:
             raise Unsuitable(
                 "Inkcase solves inequalities up to the second degree, with rational coefficients"
             )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
-from inkcase.cases import analysis, intake, readings
+from inkcase.cases import analysis, demo_bench, intake, readings
 from inkcase.cases.case import Case, StoredPage
 from inkcase.cases.records import Description, Details
 from inkcase.files import SUFFIX
@@ -64,13 +64,15 @@ def build(folder: Path, pool: Pool, task: Task) -> Case:
         intake.add_picture(
             case, pool, name, encode(Hand(hand).write(text, sitting), dpi=(DPI, DPI)), about, task
         )
+    demo_bench.furnish(case, pool, task)
     pages: list[StoredPage] = []
     for name, sheet in PHOTOS.items():
         photo = encode(puzzles.photographed(sheet()), "JPEG", quality=90)
         pages += intake.add_picture(
             case, pool, name, photo, Description("", "other", form="photo"), task
         ).pages
-    comparisons = analysis.run(case, pool, installed().comparer() or "", task)
+    comparers = installed().with_role("compare")
+    comparisons = [result for name in comparers for result in analysis.run(case, pool, name, task)]
     for result in (*comparisons, *readings.read(case, pool, AUTO, task, [page.id for page in pages])):
         if result.status == "error":
             raise InkcaseError(result.statement)
