@@ -56,6 +56,7 @@ class _Setter:
         self.small, self.signs = dice.uniform(0.9, 1.45), dice.uniform(0.7, 1.35)
         self.script, self.lift = dice.uniform(0.42, 0.8), dice.uniform(0.45, 1.0)
         self.narrow, self.stacked, self.clear = dice.uniform(0.72, 1.15), (0.65, 1.0), 0.1
+        self.noughts = min(dice.uniform(0.55, 1.4), 1)
         if cramped:  # to fit between the lines of an exercise book
             self.gap = dice.uniform(-0.03, 0.16)
             self.space, self.stacked, self.clear = self.gap + dice.uniform(-0.02, 0.2), (0.55, 0.85), 0.02
@@ -69,6 +70,7 @@ class _Setter:
         glyph, (top, bottom) = self.pens.glyph(self.dice, label), EXTENT[label]
         zoom = float(np.exp(self._off(1.2)))
         zoom *= self.signs if label in OPERATORS or label in RELATIONS else self.small if top == 0.7 else 1
+        zoom *= self.noughts if label == "0" else 1
         height = float(bounds(glyph)[3]) * zoom
         y = -height if bottom == 0 else -(top + bottom + height) / 2
         return _moved(glyph, (zoom * self.narrow * float(np.exp(self._off())), zoom), x, y + self._off(0.8))

@@ -13,7 +13,7 @@ from inkcase_training.equations.answers import Example
 from inkcase_training.equations.network import crop_net, optimizer
 from inkcase_training.equations.sheets import Sheets
 
-STEPS = 7_000
+STEPS = 5_000
 BATCH = 256
 
 

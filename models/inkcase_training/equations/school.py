@@ -27,6 +27,11 @@ class _Author:
     def number(self, small: bool = False) -> list[str]:
         length = self.dice.choices([1, 2, 3, 4, 6], [9, 2, 0.2, 0, 0] if small else [9, 7, 2.5, 0.8, 0.2])[0]
         digits = [self.dice.choice(DIGITS[length > 1 :]), *self.dice.choices((*DIGITS, "0"), k=length - 1)]
+        if not small and self.dice.random() < 0.1:  # long runs, which look much like joined-up writing
+            run = self.dice.choices(
+                self.dice.choice(["0", "0", "0", "9", "01", DIGITS]), k=self.dice.randint(2, 8)
+            )
+            return [digits[0], *[self.point] * (self.dice.random() < 0.3), *run, *digits[1:2]]
         if self.dice.random() < self.decimals:
             return [*digits[:2], self.point, *self.dice.choices(DIGITS, k=self.dice.choice([1, 1, 2, 2, 3]))]
         return digits

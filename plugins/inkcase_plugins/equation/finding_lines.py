@@ -12,7 +12,7 @@ from inkcase_plugins.equation.symbols import Array, Symbols, agreed, shared_area
 from inkcase_plugins.equation.views import Picture, View, corners, look, through, turning
 
 FIRST_LOOK = 0.85  # of SIZE
-CLOSE_LOOKS = (1.12, 0.92)
+CLOSE_LOOKS = ((1.12, 1.0), (0.92, 1.0))  # each a share of SIZE, and a widening that parts cramped symbols
 MOST_SIZES = 3  # of writing on one picture
 LARGEST_LOOK = 6_000_000  # pixels
 LEAST_TURN = np.radians(3)
@@ -74,7 +74,7 @@ def _close_look(picture: Picture, first: Symbols, others: Symbols, angle: float)
         first, others, angle = first.moved(turning(turn)), others.moved(turning(turn)), angle + turn
     size = max(first.size, proposals.SMALLEST)
     box = first.bounds + size * np.array([-1.2, -0.45, 1.2, 0.45], np.float32)
-    views = [look(picture, angle, box, share * SIZE / size) for share in CLOSE_LOOKS]
+    views = [look(picture, angle, box, share * SIZE / size, wider) for share, wider in CLOSE_LOOKS]
     seen = agreed([view.symbols for view in views], 0.1 * size)
     ours, theirs = (
         np.abs(seen.centres[:, None] - each.centres).dot((0.6, 1)).min(1, initial=np.inf)

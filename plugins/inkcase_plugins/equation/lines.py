@@ -63,7 +63,7 @@ def _links(symbols: Symbols) -> NDArray[np.bool_]:
         tops, below, bottoms = symbols.below(bar) / symbols.size
         for clear in (np.where(below > 0, tops, np.inf), np.where(below < 0, -bottoms, np.inf)):
             clear = np.where(spanned[bar] & (every != bar), clear, np.inf)
-            links[bar] |= clear < min(max(clear.min(), 0.2) + 0.6, 2.2)
+            links[bar] |= clear < min(max(clear.min(), 0.2) + 0.6, 3 if symbols.presence[bar] > 0.8 else 1.5)
     return links | (symbols.are(ROOT)[:, None] & (shared_area(boxes, boxes)[1].T > 0.5))
 
 

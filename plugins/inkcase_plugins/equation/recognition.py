@@ -1,7 +1,8 @@
 """From a found line to its reading, with how sure each symbol is and what else it may be."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -29,9 +30,13 @@ class Recognised:
     def tokens(self) -> list[str]:
         return self.readings[0][0]
 
-    @property
+    @cached_property
     def symbols(self) -> Symbols:
         return self.found.symbols[list(self.choices)]
+
+    def doubted(self) -> "Recognised":
+        (tokens, chance), *others = self.readings
+        return replace(self, readings=[(tokens, min(chance, AMBIGUOUS)), *others])
 
 
 def _raised_points(symbols: Symbols, placed: list[Placed]) -> dict[int, str]:
@@ -104,7 +109,6 @@ def recognised(found: Found) -> Recognised | None:
             *sorted(others, key=lambda c: -c[1]),
         ]
     readings = [(list(tokens), chance) for tokens, chance in lines.items()]
-    if found.prose > 3 or _unread_ink(found, found.symbols[list(choices)]):
-        readings[0] = readings[0][0], min(readings[0][1], AMBIGUOUS)
     placed = [(token, symbol) for token, (_, symbol) in zip(readings[0][0], parses[0], strict=True)]
-    return Recognised(found, placed, choices, readings)
+    line = Recognised(found, placed, choices, readings)
+    return line.doubted() if found.prose > 3 or _unread_ink(found, line.symbols) else line

@@ -1,12 +1,14 @@
 """Fraction bars and the roofs of roots. They outreach the detector's sight, so their ink is followed."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from inkcase_plugins.equation.alphabet import BAR, INDEX, ROOT
 from inkcase_plugins.equation.cells import Cells
 from inkcase_plugins.equation.shading import CELL, MARGIN, SIZE
-from inkcase_plugins.equation.symbols import Array, Symbols
+from inkcase_plugins.equation.symbols import Array, Symbols, shared_area
 from inkcase_plugins.ink import Mask
 
 LONGEST_CROSSING = 14  # pixels of another symbol that a rule may pass through
@@ -38,7 +40,7 @@ def _others(cells: Cells) -> Array:
     return cells.map(cells.ink - cells.holding(BAR, ROOT))
 
 
-def roof_end(cells: Cells, ink: Mask, hook: Array) -> tuple[float, float]:
+def _roof_end(cells: Cells, ink: Mask, hook: Array) -> tuple[float, float]:
     roots = cells.map(cells.holding(ROOT, BAR))
     column, top, end = int(hook[2] // CELL) - 1, int(hook[1] // CELL), (float(hook[2]), float(hook[1]))
     rows = np.arange(top - 1, top + 4)
@@ -52,6 +54,32 @@ def roof_end(cells: Cells, ink: Mask, hook: Array) -> tuple[float, float]:
             )
         column += 1
     return _followed(ink, _others(cells), np.array(end).clip(0), 1)
+
+
+def with_roofs(found: Symbols, cells: Cells, ink: Mask) -> Symbols:
+    """Roots as wide as their roofs. The detector marks a hook faintly, so each whole stroke has a say."""
+    root = cells.holding(ROOT)
+    if root.sum() < 2:
+        return found
+    strokes = cv2.connectedComponents((cells.map(root) > 0.4).astype(np.uint8))[1][cells.where]
+    masses = np.bincount(strokes, root * (strokes > 0))
+    for stroke in np.flatnonzero(masses > 7):
+        (left, top), (right, bottom) = (end(cells.places[strokes == stroke], 0) for end in (np.min, np.max))
+        if bottom - top < 3 * CELL:
+            continue
+        hook = np.array(
+            [[left - 1, top - 1, min(left + 0.6 * (bottom - top), right), bottom + 1]], np.float32
+        )
+        fit = shared_area(found.boxes, hook)[0][:, 0] * found.are(ROOT)
+        sure = min(0.3 + 0.03 * masses[stroke], 0.8)
+        if fit.max(initial=0) > 0.2:
+            found.presence[fit.argmax()] = max(found.presence[fit.argmax()], sure)
+        else:
+            whole = cells.mean((root * (strokes == stroke))[None], np.array([0.8 * sure], np.float32))
+            found = Symbols.joined([found, replace(whole, boxes=hook)])
+    for number in np.flatnonzero(found.are(ROOT)):
+        found.boxes[number, 2] = max(_roof_end(cells, ink, found.boxes[number])[0], found.boxes[number, 2])
+    return Symbols.joined([found])
 
 
 def bars(cells: Cells, ink: Mask) -> Symbols:

@@ -1,6 +1,5 @@
 """Which of the lines that were read are maths, and not words, numbering or dirt."""
 
-import re
 from contextlib import suppress
 
 import numpy as np
@@ -10,11 +9,12 @@ from inkcase_plugins.equation import syntax
 from inkcase_plugins.equation.alphabet import BAR, DIGITS, OPERATORS, RELATIONS, ROOT
 from inkcase_plugins.equation.finding_lines import evidence
 from inkcase_plugins.equation.recognition import Recognised
+from inkcase_plugins.equation.symbols import shared_area
 from inkcase_plugins.equation.views import Picture
 
 CELLS_A_SYMBOL = 14  # about how many of the detector's cells one symbol inks
 _SIGNS = {*OPERATORS, *RELATIONS, BAR, ROOT, "^"}
-_PLAIN_SIGNS = {*RELATIONS, "+", r"\times", r"\div", BAR, ROOT}  # dates and numbering use the others
+_PLAIN_SIGNS = {*RELATIONS, "+", r"\times", r"\div"}  # dates, numbering and tables seem to have the others
 
 
 def _quality(line: Recognised) -> float:
@@ -28,42 +28,50 @@ def _plainly_maths(line: Recognised, signs: set[str]) -> bool:
     return False
 
 
+def _is_sum(line: Recognised) -> bool:
+    return bool({*OPERATORS, *RELATIONS} & set(line.tokens)) or line.readings[0][1] > 0.8
+
+
 def _cut_off(line: Recognised, picture: Picture) -> bool:
     _, top, _, bottom = line.found.box
     return min(top, picture.height - bottom) < 0.12 * line.symbols.size
 
 
+def _belongs(line: Recognised, best: Recognised, picture: Picture) -> bool:
+    """Whether a line is maths, on a page whose plainest line is `best`."""
+    quality = _quality(line)
+    if line is best:
+        return quality > 0.3 or len(line.choices) * line.symbols.size > 0.3 * picture.width
+    if _cut_off(line, picture) and evidence(line.symbols) < 0.6 * evidence(best.symbols):
+        return _plainly_maths(line, set(RELATIONS))
+    if not 0.5 < line.symbols.size / best.symbols.size < 2:
+        return _plainly_maths(line, _PLAIN_SIGNS)
+    if _SIGNS & set(line.tokens) and len(line.choices) >= 3:
+        return _plainly_maths(line, _SIGNS) or (quality > 0.6 and len(line.choices) >= 5 and _is_sum(line))
+    number = all(token in (*DIGITS, ".", ",", "-", "=") for token in line.tokens)
+    return number and quality > (0.8 if len(line.choices) > 1 else 0.92) and line.tokens != ["1"]
+
+
+def _beside(line: Recognised, dropped: list[Recognised]) -> Recognised:
+    """A line is doubtful if something close to it was read and left out, since that may be a part of it."""
+    reach = line.found.box + line.symbols.size * np.array([-3, -0.8, 3, 0.8])
+    near = np.reshape([other.found.box for other in dropped if evidence(other.symbols) > 0.6], (-1, 4))
+    return line.doubted() if shared_area(near, reach[None])[1].any() else line
+
+
 def maths_among(lines: list[Recognised], prose: int, picture: Picture, unasked: bool) -> list[Recognised]:
     """The more of the page is prose, the more a line must prove. So must a stray line beside good ones."""
-    lines = [line for line in lines if evidence(line.symbols) > 0.12 or len(lines) == 1]
-    if not lines:
-        return []
-    if prose > max(
-        2 * CELLS_A_SYMBOL * sum(len(line.choices) for line in lines if _SIGNS & set(line.tokens)), 120
-    ):
+    signed = sum(len(line.choices) for line in lines if _SIGNS & set(line.tokens))
+    if prose > max(2 * CELLS_A_SYMBOL * signed, 120):
         return [line for line in lines if _plainly_maths(line, set(RELATIONS))]
-    if unasked and not any(_plainly_maths(line, _PLAIN_SIGNS) for line in lines):
+    if not lines or (unasked and not any(_plainly_maths(line, _PLAIN_SIGNS) for line in lines)):
         return []
     best = max(lines, key=lambda line: evidence(line.symbols))
-    alone = (
-        len(lines) == 1 or len(best.choices) * best.symbols.size**2 > 0.03 * picture.width * picture.height
-    )
-
-    def is_maths(line: Recognised) -> bool:
-        signed, quality = bool(_SIGNS & set(line.tokens)), _quality(line)
-        if line is best:
-            return quality > 0.3 or (alone and len(line.choices) * line.symbols.size > 0.3 * picture.width)
-        if _cut_off(line, picture) and evidence(line.symbols) < 0.6 * evidence(best.symbols):
-            return _plainly_maths(line, set(RELATIONS))
-        if not 0.5 < line.symbols.size / best.symbols.size < 2:
-            return _plainly_maths(line, _PLAIN_SIGNS)
-        if signed and len(line.choices) >= 3:
-            return quality > 0.5 and not re.search(
-                "[a-zA-Z]{4}", "".join(t[-1] if len(t) == 1 else " " for t in line.tokens)
-            )
-        number = all(token in (*DIGITS, ".", ",", "-", "=") for token in line.tokens)
-        return number and quality > (0.7 if len(line.choices) > 1 else 0.9) and line.tokens != ["1"]
-
-    kept = [line for line in lines if is_maths(line)]
-    # Many bare numbers with no sum among them are a table or a puzzle.
-    return kept if len(kept) < 8 or any(_plainly_maths(line, _SIGNS) for line in kept) else []
+    kept, dropped = list[Recognised](), list[Recognised]()
+    for line in lines:
+        (kept if _belongs(line, best, picture) else dropped).append(line)
+    # Many numbers with no sum among them are a table or a puzzle.
+    many = len(kept) > 1 and sum(len(line.choices) for line in kept) > 12
+    if many and not any(_plainly_maths(line, _SIGNS) and _is_sum(line) for line in kept):
+        return []
+    return [_beside(line, dropped) for line in kept]

@@ -62,7 +62,7 @@ class _Search:
         chances = symbols.chances.copy()
         # A bar with nothing over or under it is a minus sign, unless it is too long or off the line.
         length = (symbols.boxes[:, 2] - symbols.boxes[:, 0]) / symbols.size
-        astray = abs(symbols.axes - np.median(symbols.axes)) / symbols.size
+        astray = abs(symbols.axes - np.median(symbols.axes)) / symbols.size * symbols.levels[:, 0]
         unlikely = np.exp(-4 * (length - 1.1).clip(0, 3) - 12 * (astray - 0.25).clip(0, 1))
         chances[:, INDEX["-"]] += chances[:, INDEX[BAR]]
         chances[symbols.are(BAR)] *= 0.2 * unlikely[symbols.are(BAR), None]

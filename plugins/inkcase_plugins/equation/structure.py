@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkcase_plugins.equation.alphabet import BAR, INDEX, OPERATORS, RELATIONS, ROOT
+from inkcase_plugins.equation.alphabet import BAR, DIGITS, INDEX, OPERATORS, RELATIONS, ROOT
 from inkcase_plugins.equation.symbols import Array, Symbols
 
 
@@ -65,14 +65,22 @@ def _root(symbols: Symbols, root: int, others: list[int]) -> tuple[list[int], li
     index = [
         n
         for n in others
-        if left - 0.15 * height < x[n] < hook + 0.1 * height
-        and boxes[n, 2] > left
+        if left - 0.25 * height < x[n] < hook + 0.1 * height
+        and boxes[n, 2] > left - 0.1 * height
         and top - 0.3 * height < y[n]
         and boxes[n, 3] < top + 0.62 * height
         and not signs[n]
     ]
     start = 0.6 * boxes[:, 0] + 0.4 * boxes[:, 2]
     inside = [n for n in others if n not in index and x[n] > hook and start[n] < right and top < y[n]]
+    digits = symbols.are(*DIGITS)
+    for n in sorted(set(others) - {*index, *inside}, key=lambda n: x[n]):  # a number may outrun the roof
+        last = max(inside, key=lambda m: boxes[m, 2], default=root)
+        close = (
+            0 < x[n] - x[last] and boxes[n, 0] - boxes[last, 2] < 0.5 * symbols.size and top < y[n] < bottom
+        )
+        if (close and digits[n] and digits[last]) or (not inside and 0 < x[n] - right < symbols.size):
+            inside.append(n)
     return index if any(symbols.presence[n] > 0.35 for n in index) else [], inside
 
 

@@ -68,13 +68,13 @@ class Symbols:
         return np.isin(self.labels, [INDEX[label] for label in labels])
 
     def moved(self, matrix: NDArray[np.floating]) -> "Symbols":
-        """Centres go through a 3×3 similarity; boxes are scaled, and stay upright."""
+        """Centres go through a 3×3 matrix; boxes are scaled, and stay upright."""
         centres = self.centres @ matrix[:2, :2].T + matrix[:2, 2]
-        half = (self.boxes[:, 2:] - self.centres) * np.hypot(*matrix[0, :2])
-        fall = self.fall * matrix[0, 0] + 2 * (self.boxes[:, 2] - self.centres[:, 0]) * matrix[1, 0]
+        half = (self.boxes[:, 2:] - self.centres) * np.hypot(*matrix[:2, :2].T)
+        fall = self.fall * matrix[1, 1] + 2 * (self.boxes[:, 2] - self.centres[:, 0]) * matrix[1, 0]
         bars = self.are(BAR)
         half[bars, 1] = abs(fall[bars]) / 2 + np.maximum(
-            half[bars, 1] - abs(self.fall[bars] * matrix[0, 0]) / 2, 0
+            half[bars, 1] - abs(self.fall[bars] * matrix[1, 1]) / 2, 0
         )
         boxes = np.hstack([centres - half, centres + half])
         return replace(self, boxes=boxes.astype(np.float32), fall=(fall * bars).astype(np.float32))

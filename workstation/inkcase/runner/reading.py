@@ -39,7 +39,9 @@ def _readings(
     task: Task, readers: dict[str, Analyzer], sample: Sample, settings: Settings
 ) -> dict[str, list[Reading]]:
     found, reasons = {}, []
-    for name, analyzer in readers.items():
+    for name, analyzer in sorted(readers.items(), key=lambda entry: not entry[1].grid):
+        if not analyzer.grid and any(readers[other].grid for other in found):
+            break  # a puzzle's digits and lines would pass for other things
         try:
             found[name] = engine(analyzer).read(sample, settings, task)
         except Unsuitable as reason:
