@@ -72,6 +72,7 @@ GROUPS = (
 
 class Tools(QObject):
     said = pyqtSignal(str)
+    taken_up = pyqtSignal()
     collected = pyqtSignal(PagePane, tuple)  # a click, or two corners
 
     def __init__(self, parent: QObject, case: Case, desk: Desk, edits: Edits) -> None:
@@ -111,6 +112,12 @@ class Tools(QObject):
                 show, done = partial(self._show, tool, pane), partial(self._finish, tool, pane)
                 gesture = tool.gesture(tool.points, show, done)
             pane.view.set_gesture(gesture)
+        self.taken_up.emit()
+
+    @property
+    def is_marking(self) -> bool:
+        """The tool in hand is for the examiner's own work, and not for what an analyzer is given."""
+        return not any(self.named[name].isChecked() for name in ("select", "region", "exclude"))
 
     def escape(self) -> None:
         """Give up what is being drawn or, failing that, the tool."""

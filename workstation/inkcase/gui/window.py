@@ -1,5 +1,7 @@
 """The main window. It imports only Qt until a case is opened, so that it appears at once."""
 
+import gc
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from inkcase.gui.workspace import Workspace
 
 CASE_FILES = "Inkcase cases (*.inkcase);;All files (*)"
+SWITCH_SECONDS = 0.0002  # how long each of Qt's calls into Python may wait for a busy thread
 
 
 class MainWindow(QMainWindow):
@@ -100,6 +103,8 @@ class MainWindow(QMainWindow):
         self._screens.addWidget(self.workspace)
         self._screens.setCurrentWidget(self.workspace)
         self._close.setEnabled(True)
+        gc.freeze()  # a full collection over the libraries and a large case would stop the window for 0.1 s
+        sys.setswitchinterval(SWITCH_SECONDS)
 
     def close_case(self) -> None:
         if self.workspace:
@@ -108,6 +113,7 @@ class MainWindow(QMainWindow):
             self.workspace.deleteLater()
             self.workspace = None
             self.welcome.refresh()
+            gc.unfreeze()
         self._close.setEnabled(False)
         self.setWindowTitle("Inkcase")
 

@@ -108,6 +108,7 @@ class Workspace(QWidget):
         self.findings.marks_changed.connect(self._show_marks)
         self.findings.editor.entered.connect(self._correct)
         self.tabs.currentChanged.connect(self._show_marks)
+        self.tools.taken_up.connect(self._show_marks)
         self.left.view.clicked.connect(self._pick_field)
         self.tools.collected.connect(self.chart.collect)
         self.chart.wanted.connect(lambda: self.menus.named["chart"].setChecked(True))
@@ -136,7 +137,9 @@ class Workspace(QWidget):
         self.desk.show_page(page_id, region)
 
     def show_result(self, result_id: int) -> None:
-        self.tabs.setCurrentIndex(FINDINGS)
+        if self.tools.is_marking:
+            self.menus.named["select"].trigger()
+        self.menus.named["findings"].trigger()
         self.findings.choose(result_id)
 
     def _show_finding(self, result: Result) -> None:
@@ -147,9 +150,10 @@ class Workspace(QWidget):
         self.right.setVisible(bool(plan.known))
 
     def _show_marks(self) -> None:
-        """A finding's marks are out of the way while the examiner is at another tab."""
+        """A finding's marks are out of the way while the examiner is marking, or at another tab."""
+        shown = self.tabs.currentIndex() == FINDINGS and not self.tools.is_marking
         for pane in self.desk.panes:
-            pane.show_marks(self.findings.marks() if self.tabs.currentIndex() == FINDINGS else {})
+            pane.show_marks(self.findings.marks() if shown else {})
 
     def _pick_field(self, point: QPointF) -> None:
         result = self.findings.current if self.tabs.currentIndex() == FINDINGS else None

@@ -24,6 +24,7 @@ from inkcase.sdk import Page, Region, Table, Task
 
 SHARPNESS = 3  # pixels to a point
 TALLEST_VIEW = 340  # points, as are the sizes below
+WIDE = 2  # views this many times as wide as high are printed one above the other
 CROP_DPI = 108  # points to an inch of the page: half as large again as life
 TALLEST_CROP = 70
 UNSCALED_CROP = 36
@@ -49,10 +50,12 @@ def _widths(case: Case, shown: Sequence[View], room: float) -> tuple[list[float]
 
 def _add_figure(out: Layout, case: Case, figure: SavedFigure, task: Task) -> None:
     shown, pages = [views.trimmed(case, view) for view in figure.views], views.Pages(case)
-    widths, scales = _widths(case, shown, out.width / len(shown) - 8)
+    stacked = all(view.size[0] > WIDE * view.size[1] for view in shown)
+    widths, scales = _widths(case, shown, out.width / (1 if stacked else len(shown)) - 8)
+    sides = [""] if len(shown) == 1 else ["Above: ", "Below: "] if stacked else ["Left: ", "Right: "]
     parts, said = [], []
     notes: list[str] = []
-    for side, view, width in zip(("Left: " * (len(shown) > 1), "Right: "), shown, widths, strict=False):
+    for side, view, width in zip(sides, shown, widths, strict=True):
         task.progress("Writing the report")
         placing, size = views.framing(view, SHARPNESS * width)
         dpi, sketch = case.dpi(view.page_id), Sketch()
@@ -66,8 +69,8 @@ def _add_figure(out: Layout, case: Case, figure: SavedFigure, task: Task) -> Non
             SketchedFigure(Picture(page, Region(0, 0, *size), dpi and dpi * placing.zoom), sketch, width)
         )
         said.append(side + views.view_words(case, view))
-    out.heading(figure.title, 1, max(part.height for part in parts) + WORDS)
-    out.figure(parts, " ".join(filter(None, (*said, scales))))
+    out.heading(figure.title, 1, (sum if stacked else max)(part.height for part in parts) + WORDS)
+    out.figure([parts] if stacked else parts, " ".join(filter(None, (*said, scales))))
     out.say("\n".join([figure.caption, *notes]))
 
 
