@@ -142,12 +142,16 @@ def test_a_figure_states_all_that_was_done_to_it(filled, tmp_path):
     overlay = Overlay(2, Placing(1.05, -2), Filters(gamma=0.5), 0.4)
     long_note = replace(NOTE, text=NOTE.text + " word" * 3000)
     unseen = replace(NOTE, points=((2000, 1400),), text="out of sight")
-    left = View(1, (600, 300), (900, 500), 90, Filters(True, "red", 10, 200), overlay, (unseen, long_note))
+    partly = Annotation(1, "distance", ((600, 300), (1800, 300)))
+    left = View(
+        1, (600, 300), (900, 500), 90, Filters(True, "red", 10, 200), overlay, (unseen, long_note, partly)
+    )
     figure = SavedFigure("<b>Title", "The caption.", (left, View(3, (600, 300), (700, 500))))
     Editor(filled).make([adding(filled, figure)])
     text = printed(Case.open(filled.store.path), tmp_path / "a.pdf")
     for words in (
         "<b>Title",
+        "101.6 mm",
         "Left: Q1 (300 dpi), turned 90° clockwise.",
         "Viewing filters on Q1: ruling removed, red channel only, levels 10 to 200.",
         "K1 (300 dpi) is laid over it at 105.0% of its true size, turned 2° anticlockwise; opacity 40%.",

@@ -248,6 +248,13 @@ def test_no_two_actions_share_a_key_and_all_are_listed(at_bench):
     assert all(each.shortcut().toString() in sheet for each in actions)
 
 
+def test_a_key_takes_up_a_tool_as_soon_as_a_case_is_open(at_bench):
+    with at_bench.qtbot.waitActive(at_bench.window):
+        at_bench.window.activateWindow()
+    at_bench.qtbot.keyClick(at_bench.window.focusWidget(), "d")
+    assert at_bench.space.menus.named["distance"].isChecked() and not at_bench.space.items.search.text()
+
+
 def test_a_theme_recolours_the_window_and_its_icons(at_bench):
     button = at_bench.space.menus.palette.widgetForAction(at_bench.space.menus.named["box"])
     try:

@@ -103,7 +103,10 @@ def sketch(mark: Annotation, dpi: float | None, words: str) -> Sketch:
     text = " ".join(filter(None, ("slant" * (mark.shape == "slant"), reading(mark, dpi), words)))
     xs, ys = zip(*mark.points, strict=True)
     at = mark.points[0] if mark.shape in ("arrow", "slant") else (max(xs), min(ys))
-    return Sketch(lines(mark), (Label(at, text, mark.shape == "note"),) if text else ())
+    label = Label(
+        at, text, mark.shape == "note", (*mark.points, (statistics.fmean(xs), statistics.fmean(ys)))
+    )
+    return Sketch(lines(mark), (label,) if text else ())
 
 
 def distance_to(mark: Annotation, point: Point) -> float:

@@ -27,7 +27,7 @@ def furnish(case: Case, pool: Pool, task: Task) -> None:
                 editor.collect(proposal.instance, "Accepted a proposed")
     marks = (
         Annotation(note, "slant", annotations.slant_points((189, 153), (160, 224), 0)),
-        Annotation(note, "distance", ((566, 262), (862, 262)), "The width of the word “synthetic”."),
+        Annotation(note, "distance", ((566, 132), (862, 132)), "The width of the word “synthetic”."),
     )
     editor.make([adding(case, mark) for mark in marks])
     shown = tuple(

@@ -26,11 +26,12 @@ class Notebook(QWidget):
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(12)
-        self.tree.setWordWrap(True)
+        self.tree.setUniformRowHeights(True)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.tree.currentItemChanged.connect(self._go)
         self.tree.itemClicked.connect(self._go)
         self.tree.itemActivated.connect(self.reword)
+        self._full = label()  # the chosen entry's words
         self._hint = label(
             "Measurements, marks, notes and saved figures are listed here. Click one to see it."
         )
@@ -38,6 +39,7 @@ class Notebook(QWidget):
         column.setContentsMargins(4, 4, 4, 0)
         column.addWidget(self._hint)
         column.addWidget(self.tree, 1)
+        column.addWidget(self._full)
 
     def _current(self) -> tuple[str, Annotation | SavedFigure | None]:
         key = row.data(0, KEY) if (row := self.tree.currentItem()) else ""
@@ -45,6 +47,9 @@ class Notebook(QWidget):
 
     def _go(self) -> None:
         key, work = self._current()
+        self._full.setText(
+            brief(work.caption if isinstance(work, SavedFigure) else work.text, 500) if work else ""
+        )
         if isinstance(work, SavedFigure):
             self._desk.restore(work.views)
         elif work:
@@ -87,6 +92,7 @@ class Notebook(QWidget):
         self._shown = state
         self.tree.blockSignals(True)
         self.tree.clear()
+        self._full.clear()
         if figures:
             self._add_group("Figures", [(key, figure.title) for key, figure in figures.items()])
         for page_id, own in sorted(pages.items()):

@@ -147,7 +147,9 @@ class PagePane(QWidget):
         return {**self._case.selections(self.page_id), **annotations.on_page(self._case, self.page_id)}
 
     def sketch_of(self, mark: Annotation) -> Sketch:
-        return annotations.sketch(mark, self.view.dpi, brief(mark.text, 32))
+        """Words are kept short, since they hide the page. The notebook has them in full."""
+        words = "…" * bool(mark.text) if mark.shape in annotations.MEASUREMENTS else brief(mark.text, 24)
+        return annotations.sketch(mark, self.view.dpi, words)
 
     def refresh(self) -> None:
         for step, button in self._turners.items():

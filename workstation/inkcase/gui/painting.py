@@ -45,14 +45,15 @@ def paint_marks(painter: QPainter, marks: Iterable[Mark], width: float = 1.6, on
     font = QFont(painter.font())
     font.setPixelSize(FONT_PIXELS)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    metrics = QFontMetricsF(font)
+    metrics, device = QFontMetricsF(font), painter.device()
+    density = device.devicePixelRatioF() if device else 1  # a cosmetic pen is in the screen's own pixels
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for mark in marks:
         style = drawing.STYLES[mark.tone]
         colour = QColor(style.colour)
         if on_dark:
             colour.setHslF(colour.hslHueF(), 0.7 * colour.hslSaturationF(), 0.72)
-        pen = QPen(colour, width)
+        pen = QPen(colour, width * density)
         pen.setCosmetic(True)
         if style.dashes:
             pen.setDashPattern(style.dashes)

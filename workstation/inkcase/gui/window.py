@@ -102,6 +102,7 @@ class MainWindow(QMainWindow):
         self.workspace.failed.connect(self.show_failure)
         self._screens.addWidget(self.workspace)
         self._screens.setCurrentWidget(self.workspace)
+        self.workspace.left.view.setFocus()  # in the search box, the tools' keys would be typed
         self._close.setEnabled(True)
         gc.freeze()  # a full collection over the libraries and a large case would stop the window for 0.1 s
         sys.setswitchinterval(SWITCH_SECONDS)

@@ -33,6 +33,7 @@ class Label:
     at: Point
     text: str
     pinned: bool = False  # the point itself is marked
+    otherwise: tuple[Point, ...] = ()  # where it goes if that point is out of sight
 
     def corner(self, size: Point, gap: float, within: Point) -> Point:
         """The top left of a box of this size above and to the right of the point, kept inside a picture."""
@@ -51,12 +52,14 @@ class Sketch:
         return Sketch(self.marks + other.marks, self.labels + other.labels)
 
     def placed(self, placing: Callable[[Point], Point], within: Point) -> "Sketch":
-        """On a picture of this width and height, without the labels of points that lie outside it."""
-        labels = (replace(label, at=placing(label.at)) for label in self.labels)
-        return Sketch(
-            tuple(replace(mark, points=tuple(map(placing, mark.points))) for mark in self.marks),
-            tuple(each for each in labels if 0 <= each.at[0] <= within[0] and 0 <= each.at[1] <= within[1]),
-        )
+        """On a picture of this width and height, without the labels that have no place on it."""
+        labels = []
+        for label in self.labels:
+            places = map(placing, (label.at, *label.otherwise))
+            if at := next(((x, y) for x, y in places if 0 <= x <= within[0] and 0 <= y <= within[1]), None):
+                labels.append(Label(at, label.text, label.pinned))
+        marks = (replace(mark, points=tuple(map(placing, mark.points))) for mark in self.marks)
+        return Sketch(tuple(marks), tuple(labels))
 
 
 def region_mark(region: Region, excluded: bool) -> Mark:

@@ -39,7 +39,9 @@ def _level_lines(dark: Pixels) -> Pixels:
     # Handwriting can touch every point of one row by chance, but not of its neighbours too.
     lines = cv2.morphologyEx(lines, cv2.MORPH_OPEN, np.ones((1, 2 * STEP + 1), np.uint8))
     grain = float(np.median(thick[::4, ::4]))
-    return cv2.dilate(cv2.threshold(lines, grain + FAINTEST, 0, cv2.THRESH_TOZERO)[1], np.ones((3, 9), np.uint8))
+    return cv2.dilate(
+        cv2.threshold(lines, grain + FAINTEST, 0, cv2.THRESH_TOZERO)[1], np.ones((3, 9), np.uint8)
+    )
 
 
 def _lift(pixels: Pixels, lines: Pixels, across: tuple[int, ...]) -> Pixels:
