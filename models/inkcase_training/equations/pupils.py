@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from inkcase.imaging.decode import Document
 from inkcase.sdk import Task
 from inkcase_plugins.equation.alphabet import BAR, INDEX, ROOT
-from inkcase_plugins.equation.finding_lines import evidence, find
+from inkcase_plugins.equation.finding_lines import find
 from inkcase_plugins.equation.recognition import recognised
 from inkcase_plugins.equation.shading import CELL, SIZE, stretched
 from inkcase_plugins.equation.symbols import Array, Symbols
@@ -83,7 +83,7 @@ def photos(data: Path) -> list[Photo]:
     for path, (tokens,) in truths.load(data / "equations" / "hme100k"):
         if not truths.is_school(tokens):
             picture = Picture(Document(path.read_bytes(), path.name).page(1).gray)
-            lines = sorted(find(picture, Task())[0], key=lambda line: evidence(line.symbols))
+            lines = sorted(find(picture, Task())[0], key=lambda line: line.symbols.evidence)
             if lines and (line := recognised(lines[-1])):
                 found.append(_aligned(picture, line.symbols.moved(turning(-line.found.angle)), tokens))
     return [photo for photo in found if photo]

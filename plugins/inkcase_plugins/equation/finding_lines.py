@@ -1,122 +1,84 @@
 """Finds the lines of maths on a picture: a first look at all its writing, then a close look at each line."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inkcase.sdk import Task
+from inkcase.sdk import Task, Unsuitable
 from inkcase_plugins.equation import lines, proposals
+from inkcase_plugins.equation.alphabet import RELATIONS
+from inkcase_plugins.equation.close_look import Found, close_look
 from inkcase_plugins.equation.shading import SIZE
-from inkcase_plugins.equation.symbols import Array, Symbols, agreed, shared_area
-from inkcase_plugins.equation.views import Picture, View, corners, look, through, turning
+from inkcase_plugins.equation.symbols import Array, Symbols, shared_area, within
+from inkcase_plugins.equation.views import Picture, View, look, through, turning
 
 FIRST_LOOK = 0.85  # of SIZE
-CLOSE_LOOKS = ((1.12, 1.0), (0.92, 1.0))  # each a share of SIZE, and a widening that parts cramped symbols
 MOST_SIZES = 3  # of writing on one picture
 LARGEST_LOOK = 6_000_000  # pixels
-LEAST_TURN = np.radians(3)
+MOST_SYMBOLS = 3000  # on a page
+LONGEST_LINE, TALLEST_LINE = 200, 12  # in symbols, and in heights of a digit
+CELLS_A_SYMBOL = 14  # about how many of the detector's cells one symbol inks
+SOME_PROSE = 120  # cells: a few words
 
 
-@dataclass(frozen=True)
-class Found:
-    """A line, in the pixels of the picture once that is levelled by `angle`."""
-
-    symbols: Symbols
-    angle: float
-    view: View
-    prose: int  # cells of it in and beside the line
-
-    @property
-    def box(self) -> Array:
-        """On the picture."""
-        points = through(turning(-self.angle), corners(self.symbols.bounds))
-        return np.concatenate([points.min(0), points.max(0)])
-
-
-def evidence(symbols: Symbols) -> float:
-    """About how many symbols are plainly there."""
-    sure = (symbols.presence / 0.6).clip(0, 1) ** 2 * symbols.chances.max(1)
-    return float(np.sum(sure * np.where(symbols.slight, 0.2, 1)))
+def is_prose(cells: int, symbols: float) -> bool:
+    """Whether a page with so many cells of prose and so many symbols of maths is mainly prose."""
+    return cells > max(2 * CELLS_A_SYMBOL * symbols, SOME_PROSE)
 
 
 def _first_look(picture: Picture, box: Array, size: float) -> View:
     """Looks again if the writing turns out to be far from the size that was guessed."""
     largest = np.sqrt(LARGEST_LOOK / np.prod(box[2:] - box[:2]))
     view = look(picture, 0, box, min(FIRST_LOOK * SIZE / size, largest))
-    if evidence(view.symbols) > 0.3 and not 0.7 < view.symbols.size / size < 1.6:
-        zoom = min(FIRST_LOOK * SIZE / max(view.symbols.size, proposals.SMALLEST), largest)
-        return max(view, look(picture, 0, box, zoom), key=lambda each: evidence(each.symbols))
+    seen = view.symbols
+    if (
+        seen.evidence > 0.3
+        and not is_prose(len(view.prose), seen.evidence)
+        and not 0.7 < seen.size / size < 1.6
+    ):
+        zoom = min(FIRST_LOOK * SIZE / max(seen.size, proposals.SMALLEST), largest)
+        return max(view, look(picture, 0, box, zoom), key=lambda each: each.symbols.evidence)
     return view
 
 
-def _within(points: Array, box: Array) -> int:
-    return int(np.all((box[:2] < points) & (points < box[2:]), 1).sum())
-
-
-def _belonging(seen: Symbols, first: Symbols, picture: Picture, angle: float) -> Array:
-    """Less than 1 for what a crop has made: of a brace or a box that the first look knew for no symbol,
-    and of the neighbouring lines at the picture's edge."""
-    if not len(seen):
-        return seen.presence
-    size, (x, _) = first.size, seen.centres.T
-    outside = np.maximum(first.bounds[0] - x, x - first.bounds[2]) > 0.2 * size
-    _, top, _, bottom = seen.moved(turning(-angle)).boxes.T
-    cut = np.minimum(top, picture.height - bottom) < 0.08 * size
-    off_line = abs(seen.axes - np.median(first.axes)) > 0.45 * size
-    small = (bottom - top < 0.45 * size) & ((seen.levels[:, 0] > 0.5) | (seen.axes > np.median(first.axes)))
-    return np.where(outside, 0.4, 1) * np.where(cut & off_line & small, 0.3, 1).astype(np.float32)
-
-
-def _close_look(picture: Picture, first: Symbols, others: Symbols, angle: float) -> Found | None:
-    """`first` and `others` are the line's symbols and its neighbours', level at `angle`."""
-    if abs(turn := lines.slope(first)) > LEAST_TURN:
-        first, others, angle = first.moved(turning(turn)), others.moved(turning(turn)), angle + turn
-    size = max(first.size, proposals.SMALLEST)
-    box = first.bounds + size * np.array([-1.2, -0.45, 1.2, 0.45], np.float32)
-    views = [look(picture, angle, box, share * SIZE / size, wider) for share, wider in CLOSE_LOOKS]
-    seen = agreed([view.symbols for view in views], 0.1 * size)
-    ours, theirs = (
-        np.abs(seen.centres[:, None] - each.centres).dot((0.6, 1)).min(1, initial=np.inf)
-        for each in (first, others)
-    )
-    band = first.bounds + size * np.array([-9, -0.45, 9, 0.45])
-    inside = shared_area(seen.boxes, band[None])[1][:, 0]
-    tall = seen.boxes[:, 3] - seen.boxes[:, 1] > lines.TALLEST * size
-    seen = seen[(ours <= theirs) & (inside > np.where(tall, 0.9, 0.6))]
-    seen = replace(seen, presence=seen.presence * _belonging(seen, first, picture, angle))
-    if not len(seen):
-        return None
-    return Found(
-        seen,
-        angle,
-        views[0],
-        _within(views[0].prose, seen.bounds + size * np.array([-1.2, 0, 1.2, 0], np.float32)),
-    )
+def _may_be_a_line(group: Symbols, prose: Array, among_prose: bool) -> bool:
+    _, top, _, bottom = group.bounds
+    if len(group) > LONGEST_LINE or bottom - top > TALLEST_LINE * group.size:
+        return False
+    if group.evidence < 0.3 * (len(group) - 12) or within(prose, group.bounds) > 8 * len(group):
+        return False
+    return not among_prose or bool(len(group) >= 3 and group.are(*RELATIONS).any())
 
 
 def _lines_in(picture: Picture, views: list[View], task: Task) -> Iterator[Found]:
-    symbols, prose = (
-        Symbols.joined([view.symbols for view in views]),
-        np.vstack([view.prose for view in views]),
-    )
+    symbols, prose = Symbols.joined([view.symbols for view in views]), np.vstack([v.prose for v in views])
     symbols = symbols[symbols.presence > 0.12]
     if not len(symbols):
         return
-    angle = turn if abs(turn := lines.slope(symbols)) > LEAST_TURN else 0.0
+    if len(symbols) > MOST_SYMBOLS:
+        raise Unsuitable(f"the page has over {MOST_SYMBOLS:,} symbols; read a region of it")
+    angle, among_prose = lines.slope(symbols), is_prose(len(prose), symbols.evidence)
+    if among_prose and not symbols.are(*RELATIONS).any():
+        return
     symbols, prose = symbols.moved(turning(angle)), through(turning(angle), prose)
-    groups = lines.grouped(symbols)
-    strengths = [evidence(symbols[own]) for own in groups]
+    groups = [symbols[own] for own in lines.grouped(symbols)]
+    least = min(0.7, max(group.evidence for group in groups))
     kept = [
-        own
-        for own, strength in zip(groups, strengths, strict=True)
-        if strength >= min(0.7, max(strengths)) and _within(prose, symbols[own].bounds) < 8 * len(own)
+        group for group in groups if group.evidence >= least and _may_be_a_line(group, prose, among_prose)
     ]
-    for own in kept:
-        task.check()
-        others = [number for group in kept if group is not own for number in group]
-        if found := _close_look(picture, symbols[own], symbols[others], angle):
+    for done, group in enumerate(kept):
+        task.progress("Reading maths", done, len(kept))
+        if found := close_look(picture, group, Symbols.joined([g for g in kept if g is not group]), angle):
             yield found
+
+
+def _at_a_guess(picture: Picture) -> View:
+    """For writing too faint to measure, or a lone dash."""
+    whole = np.array([0, 0, picture.width, picture.height], np.float32)
+    sizes = {
+        max(min(whole.max() / count, picture.height / 1.4), proposals.SMALLEST) for count in (1.5, 5, 14)
+    }
+    return max((_first_look(picture, whole, size) for size in sizes), key=lambda view: view.symbols.evidence)
 
 
 def find(picture: Picture, task: Task) -> tuple[list[Found], int]:
@@ -125,34 +87,24 @@ def find(picture: Picture, task: Task) -> tuple[list[Found], int]:
     found: list[Found] = []
     prose, total = 0, weights.sum()
     for _ in range(MOST_SIZES):
-        if weights.sum() <= (0.12 * total if found or prose > 200 else 0):
+        if weights.sum() <= total * (0.4 if prose > SOME_PROSE else 0.12 if found else 0):
             break
         size = proposals.commonest_height(boxes, weights)
         heights = (boxes[:, 3] - boxes[:, 1]) / size
         seeds = (weights > 0) & (heights > 0.55) & (heights < 1.9)
         views = []
         for region in proposals.regions(boxes, boxes[seeds], size):
-            task.check()
+            task.progress("Looking for maths")
             views.append(_first_look(picture, region, size))
         prose += sum(len(view.prose) for view in views)
         found += _lines_in(picture, views, task) if views else ()
-        read = np.reshape(
-            [each.box for each in found if evidence(each.symbols) > 0.6 * len(each.symbols)], (-1, 4)
+        read = [each.box for each in found if each.symbols.evidence > 0.6 * len(each.symbols)]
+        weights = (
+            weights * ~seeds * (shared_area(boxes, np.reshape(read, (-1, 4)))[1].max(1, initial=0) < 0.5)
         )
-        weights = weights * ~seeds * (shared_area(boxes, read)[1].max(1, initial=0) < 0.5)
-    if not any(evidence(each.symbols) > 0.7 for each in found) and prose < 200:  # faint, or only a dash
-        whole, longest = (
-            np.array([0, 0, picture.width, picture.height], np.float32),
-            max(picture.width, picture.height),
-        )
-        sizes = {
-            max(min(longest / count, picture.height / 1.4), proposals.SMALLEST) for count in (1.5, 5, 14)
-        }
-        best = max(
-            (_first_look(picture, whole, size) for size in sizes), key=lambda view: evidence(view.symbols)
-        )
-        found += _lines_in(picture, [best], task)
-    found.sort(key=lambda each: -evidence(each.symbols))
+    if prose < SOME_PROSE and not any(each.symbols.evidence > 0.7 for each in found):
+        found += _lines_in(picture, [_at_a_guess(picture)], task)
+    found.sort(key=lambda each: -each.symbols.evidence)
     places = np.reshape([each.box for each in found], (-1, 4))
     shares = shared_area(places, places)[1]
     covered = np.tril(np.maximum(shares, shares.T), -1) > 0.6

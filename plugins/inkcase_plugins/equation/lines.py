@@ -7,6 +7,7 @@ from scipy.sparse.csgraph import connected_components
 from inkcase_plugins.equation.alphabet import BAR, OPERATORS, RELATIONS, ROOT
 from inkcase_plugins.equation.symbols import Array, Indices, Symbols, shared_area
 
+LEAST_TURN = np.radians(3)  # less is taken as level
 # In heights of a digit.
 TALLEST = 2.3
 WIDEST_GAP = 3.2
@@ -30,7 +31,8 @@ def slope(symbols: Symbols) -> float:
     pairs = first, cost[first].argmin(1)
     rough = np.median(dy[pairs] / dx[pairs])
     along = (dx > 2.5) & (dx < 12) & (abs(dy - rough * dx) < 0.5 + 0.07 * dx)
-    return float(np.arctan(np.median(dy[along] / dx[along]))) if along.sum() >= 3 else 0.0
+    angle = float(np.arctan(np.median(dy[along] / dx[along]))) if along.sum() >= 3 else 0.0
+    return angle if abs(angle) > LEAST_TURN else 0.0
 
 
 def _gaps(boxes: Array) -> tuple[Array, Array]:
@@ -59,7 +61,7 @@ def _links(symbols: Symbols) -> NDArray[np.bool_]:
     for side in (x[:, None] < x, x[:, None] > x):
         link_nearest(across + 2 * rise, side & sure & (rise < 0.55) & (across < 1.5) & sure[:, None])
     spanned = (boxes[:, :1] < x) & (x < boxes[:, 2:3]) & symbols.are(BAR)[:, None] & sure
-    for bar in np.flatnonzero(symbols.are(BAR)):
+    for bar in np.flatnonzero(symbols.are(BAR)).tolist():
         tops, below, bottoms = symbols.below(bar) / symbols.size
         for clear in (np.where(below > 0, tops, np.inf), np.where(below < 0, -bottoms, np.inf)):
             clear = np.where(spanned[bar] & (every != bar), clear, np.inf)
@@ -67,8 +69,8 @@ def _links(symbols: Symbols) -> NDArray[np.bool_]:
     return links | (symbols.are(ROOT)[:, None] & (shared_area(boxes, boxes)[1].T > 0.5))
 
 
-def _merger(symbols: Symbols, groups: list[Indices]) -> tuple[int, int] | None:
-    """The two groups that most plainly belong to one line."""
+def _mergers(symbols: Symbols, groups: list[Indices]) -> list[tuple[int, int]]:
+    """The pairs of groups that are plainer partners for each other than for any other."""
     boxes = np.array([[*symbols.boxes[own, :2].min(0), *symbols.boxes[own, 2:].max(0)] for own in groups])
     boxes /= symbols.size
     short = np.maximum(0.7 - (boxes[:, 3] - boxes[:, 1]), 0) / 2
@@ -98,9 +100,10 @@ def _merger(symbols: Symbols, groups: list[Indices]) -> tuple[int, int] | None:
     level = (shared > np.where(stacked, 0.8, np.where(across < 1.5, 0.15, 0.4))) & (across < reach)
     attached = (script[:, None] > 0) & ~left & (across < 1.3) & (down < 0.7) & (counts[:, None] < 8)
     cost = np.where(level | attached, np.maximum(across, 0) + 3 * (1 - shared), np.inf)
+    cost = np.minimum(cost, cost.T)
     np.fill_diagonal(cost, np.inf)
-    first, second = np.unravel_index(cost.argmin(), cost.shape)
-    return (int(first), int(second)) if np.isfinite(cost.min()) else None
+    partners = cost.argmin(1).tolist()
+    return [(a, b) for a, b in enumerate(partners) if a < b and partners[b] == a and np.isfinite(cost[a, b])]
 
 
 def grouped(symbols: Symbols) -> list[Indices]:
@@ -112,11 +115,10 @@ def grouped(symbols: Symbols) -> list[Indices]:
     core = symbols[firm]
     count, numbers = connected_components(_links(core), directed=False)
     groups = [np.flatnonzero(numbers == number) for number in range(count)]
-    while pair := _merger(core, groups):
-        groups = [
-            np.concatenate([groups[n] for n in pair]),
-            *(g for n, g in enumerate(groups) if n not in pair),
-        ]
+    while pairs := _mergers(core, groups):
+        paired = {number for pair in pairs for number in pair}
+        single = [own for number, own in enumerate(groups) if number not in paired]
+        groups = [np.concatenate([groups[a], groups[b]]) for a, b in pairs] + single
     reach = np.array([core[own].bounds for own in groups]) + symbols.size * np.array([-2, -0.4, 2, 0.4])
     inside = shared_area(symbols.boxes, reach)[1] * ~np.isin(np.arange(len(symbols)), firm)[:, None]
     home = np.where(inside.max(1) > 0.75, inside.argmax(1), -1)

@@ -10,7 +10,7 @@ import numpy as np
 from inkcase_plugins.equation import search
 from inkcase_plugins.equation.alphabet import DIGITS, LABELS, OPERATORS, RELATIONS, UNKNOWN
 from inkcase_plugins.equation.cells import softmax
-from inkcase_plugins.equation.finding_lines import Found
+from inkcase_plugins.equation.close_look import Found
 from inkcase_plugins.equation.search import Placed
 from inkcase_plugins.equation.symbols import Symbols
 

@@ -90,7 +90,7 @@ def bars(cells: Cells, ink: Mask) -> Symbols:
     pieces = cv2.connectedComponents(level)[1][cells.where]
     masses = np.bincount(pieces, bar * (pieces > 0), 1)
     spans: list[tuple[float, ...]] = []
-    members = []
+    members: list[Array] = []
     for piece in np.argsort(-masses)[: np.sum(masses > 0.7)]:
         own = (pieces == piece) * bar
         x, y = cells.places[own > 0.25].T
@@ -121,4 +121,4 @@ def bars(cells: Cells, ink: Mask) -> Symbols:
     found = cells.mean(weights, np.minimum(0.2 + 0.16 * weights.sum(1), 0.95))
     boxes = np.column_stack([left, np.minimum(start, end) - 1, right, np.maximum(start, end) + 1])
     chances = found.chances + np.eye(1, found.chances.shape[1], INDEX[BAR], dtype=np.float32)
-    return Symbols(boxes, chances / 2, found.levels, found.presence, end - start)
+    return Symbols(boxes, np.float32(0.5) * chances, found.levels, found.presence, end - start)

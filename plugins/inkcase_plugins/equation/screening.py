@@ -7,18 +7,17 @@ import numpy as np
 from inkcase.sdk import InkcaseError
 from inkcase_plugins.equation import syntax
 from inkcase_plugins.equation.alphabet import BAR, DIGITS, OPERATORS, RELATIONS, ROOT
-from inkcase_plugins.equation.finding_lines import evidence
+from inkcase_plugins.equation.finding_lines import is_prose
 from inkcase_plugins.equation.recognition import Recognised
 from inkcase_plugins.equation.symbols import shared_area
 from inkcase_plugins.equation.views import Picture
 
-CELLS_A_SYMBOL = 14  # about how many of the detector's cells one symbol inks
 _SIGNS = {*OPERATORS, *RELATIONS, BAR, ROOT, "^"}
 _PLAIN_SIGNS = {*RELATIONS, "+", r"\times", r"\div"}  # dates, numbering and tables seem to have the others
 
 
 def _quality(line: Recognised) -> float:
-    return evidence(line.symbols) / max(np.sum(np.where(line.symbols.slight, 0.2, 1)), 1)
+    return line.symbols.evidence / max(np.sum(np.where(line.symbols.slight, 0.2, 1)), 1)
 
 
 def _plainly_maths(line: Recognised, signs: set[str]) -> bool:
@@ -42,7 +41,7 @@ def _belongs(line: Recognised, best: Recognised, picture: Picture) -> bool:
     quality = _quality(line)
     if line is best:
         return quality > 0.3 or len(line.choices) * line.symbols.size > 0.3 * picture.width
-    if _cut_off(line, picture) and evidence(line.symbols) < 0.6 * evidence(best.symbols):
+    if _cut_off(line, picture) and line.symbols.evidence < 0.6 * best.symbols.evidence:
         return _plainly_maths(line, set(RELATIONS))
     if not 0.5 < line.symbols.size / best.symbols.size < 2:
         return _plainly_maths(line, _PLAIN_SIGNS)
@@ -55,18 +54,18 @@ def _belongs(line: Recognised, best: Recognised, picture: Picture) -> bool:
 def _beside(line: Recognised, dropped: list[Recognised]) -> Recognised:
     """A line is doubtful if something close to it was read and left out, since that may be a part of it."""
     reach = line.found.box + line.symbols.size * np.array([-3, -0.8, 3, 0.8])
-    near = np.reshape([other.found.box for other in dropped if evidence(other.symbols) > 0.6], (-1, 4))
+    near = np.reshape([other.found.box for other in dropped if other.symbols.evidence > 0.6], (-1, 4))
     return line.doubted() if shared_area(near, reach[None])[1].any() else line
 
 
 def maths_among(lines: list[Recognised], prose: int, picture: Picture, unasked: bool) -> list[Recognised]:
     """The more of the page is prose, the more a line must prove. So must a stray line beside good ones."""
     signed = sum(len(line.choices) for line in lines if _SIGNS & set(line.tokens))
-    if prose > max(2 * CELLS_A_SYMBOL * signed, 120):
+    if is_prose(prose, signed):
         return [line for line in lines if _plainly_maths(line, set(RELATIONS))]
     if not lines or (unasked and not any(_plainly_maths(line, _PLAIN_SIGNS) for line in lines)):
         return []
-    best = max(lines, key=lambda line: evidence(line.symbols))
+    best = max(lines, key=lambda line: line.symbols.evidence)
     kept, dropped = list[Recognised](), list[Recognised]()
     for line in lines:
         (kept if _belongs(line, best, picture) else dropped).append(line)

@@ -14,7 +14,7 @@ from inkcase_plugins.equation.grammar import CLOSE, KIND, OPEN
 from inkcase_plugins.equation.structure import Item, rows
 from inkcase_plugins.equation.symbols import Symbols, shared_area
 
-BEAM, DEPTH = 24, 9.0  # how many readings are kept, and how far below the best
+BEAM, DEPTH = 20, 8.0  # how many readings are kept, and how far below the best
 MOST_LABELS = 5
 MOST_UNSURE = 2
 _PAIRS = {")": "(", "]": "["}
@@ -131,10 +131,12 @@ class _Search:
                 else:
                     yield ended._replace(levels=(*ended.levels[:-1], ended.levels[-1]._replace(last=at)))
 
-    def _named(self, parse: Parse, symbol: int) -> Iterator[Parse]:
+    def _named(self, parse: Parse, symbol: int, behind: float) -> Iterator[Parse]:
         recent = [self.overlaps[symbol][other] for _, other in parse.placed[-4:] if other >= 0]
         keeping = self.keeping[symbol] - self.weights.overlap * max(4 * max(recent, default=0) - 1, 0)
         for label, score in self.labels[symbol]:
+            if behind + self.labels[symbol][0][1] - score > DEPTH + 2:
+                break
             level = parse.levels[-1]
             brackets = level.brackets + label if label in "([" else level.brackets
             if label in _PAIRS:
@@ -156,7 +158,8 @@ class _Search:
                 [each for parse in beam for each in self._places(parse, at, item.symbol, standing)]
             )
             if not item.kind:
-                beam = _best([*beam, *(each for parse in placed for each in self._named(parse, item.symbol))])
+                named = (self._named(parse, item.symbol, placed[0].score - parse.score) for parse in placed)
+                beam = _best([*beam, *chain.from_iterable(named)])
                 continue
             beam, (first, second) = (
                 [self._with(parse, item.kind, item.symbol, self._spanning(item)) for parse in placed],
@@ -182,11 +185,11 @@ class _Search:
     def line(self) -> list[Parse]:
         """The rows are laid out with and without each of the least certain bars and roots."""
         symbols = self.symbols
-        unsure = np.flatnonzero(symbols.are(BAR, ROOT, "-") & (symbols.presence < 0.55))
         spanning = _spanners(rows(symbols, list(range(len(symbols)))))
-        unsure = [n for n in unsure[np.argsort(symbols.presence[unsure])].tolist() if n in spanning][
-            :MOST_UNSURE
-        ]
+        unsure = sorted(
+            (n for n in spanning if symbols.presence[n] < 0.55), key=lambda n: symbols.presence[n]
+        )
+        del unsure[MOST_UNSURE:]
         found = []
         for dropped in chain.from_iterable(combinations(unsure, count) for count in range(len(unsure) + 1)):
             found += self.row([Parse()], rows(symbols, [n for n in range(len(symbols)) if n not in dropped]))

@@ -8,7 +8,7 @@ import numpy as np
 import inkcase_models
 from inkcase_plugins.equation.alphabet import BAR, INDEX, PROSE, ROOT
 from inkcase_plugins.equation.cells import softmax
-from inkcase_plugins.equation.finding_lines import Found
+from inkcase_plugins.equation.close_look import Found
 from inkcase_plugins.equation.shading import SIZE
 from inkcase_plugins.equation.symbols import Array
 from inkcase_plugins.ink import Mask

@@ -77,7 +77,7 @@ def _root(symbols: Symbols, root: int, others: list[int]) -> tuple[list[int], li
     for n in sorted(set(others) - {*index, *inside}, key=lambda n: x[n]):  # a number may outrun the roof
         last = max(inside, key=lambda m: boxes[m, 2], default=root)
         close = (
-            0 < x[n] - x[last] and boxes[n, 0] - boxes[last, 2] < 0.5 * symbols.size and top < y[n] < bottom
+            x[n] - x[last] > 0 and boxes[n, 0] - boxes[last, 2] < 0.5 * symbols.size and top < y[n] < bottom
         )
         if (close and digits[n] and digits[last]) or (not inside and 0 < x[n] - right < symbols.size):
             inside.append(n)

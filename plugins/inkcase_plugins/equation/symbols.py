@@ -64,6 +64,12 @@ class Symbols:
         """Dots and dashes, which dirt and ruling look like."""
         return self.are(".", ",", r"\cdot", "-", ":", BAR)
 
+    @cached_property
+    def evidence(self) -> float:
+        """About how many symbols are plainly there."""
+        sure = (self.presence / 0.6).clip(0, 1) ** 2 * self.chances.max(1)
+        return float(np.sum(sure * np.where(self.slight, 0.2, 1)))
+
     def are(self, *labels: str) -> NDArray[np.bool_]:
         return np.isin(self.labels, [INDEX[label] for label in labels])
 
@@ -93,6 +99,10 @@ def shared_area(first: Array, second: Array, margin: float = 0) -> tuple[Array, 
     both = (np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])).clip(0).prod(-1)
     own, other = ((each[..., 2:] - each[..., :2]).prod(-1) + 1e-6 for each in (a, b))
     return both / (own + other - both), both / own
+
+
+def within(points: Array, box: Array) -> int:
+    return int(np.all((box[:2] < points) & (points < box[2:]), 1).sum())
 
 
 def agreed(views: Sequence[Symbols], margin: float) -> Symbols:

@@ -38,7 +38,7 @@ def _declined(error: InkcaseError) -> Finding:
 def _readings(
     task: Task, readers: dict[str, Analyzer], sample: Sample, settings: Settings
 ) -> dict[str, list[Reading]]:
-    found, reasons = {}, []
+    found, reasons = dict[str, list[Reading]](), []
     for name, analyzer in sorted(readers.items(), key=lambda entry: not entry[1].grid):
         if not analyzer.grid and any(readers[other].grid for other in found):
             break  # a puzzle's digits and lines would pass for other things

@@ -1,0 +1,70 @@
+"""Looks at one line again, levelled, at its own size and in its own light."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from inkcase_plugins.equation import lines, proposals
+from inkcase_plugins.equation.shading import SIZE
+from inkcase_plugins.equation.symbols import Array, Symbols, agreed, shared_area, within
+from inkcase_plugins.equation.views import Picture, View, corners, look, through, turning
+
+# Each is a share of SIZE, and a widening that parts cramped symbols.
+CLOSE_LOOKS = ((1.12, 1.0), (0.92, 1.0))
+
+
+@dataclass(frozen=True)
+class Found:
+    """A line, in the pixels of the picture once that is levelled by `angle`."""
+
+    symbols: Symbols
+    angle: float
+    view: View
+    prose: int  # cells of it in and beside the line
+
+    @property
+    def box(self) -> Array:
+        """On the picture."""
+        points = through(turning(-self.angle), corners(self.symbols.bounds))
+        return np.concatenate([points.min(0), points.max(0)])
+
+
+def _belonging(seen: Symbols, first: Symbols, picture: Picture, angle: float) -> Array:
+    """Less than 1 for what a crop has made: of a brace or a box that the first look knew for no symbol,
+    and of the neighbouring lines at the picture's edge."""
+    if not len(seen):
+        return seen.presence
+    size, (x, _) = first.size, seen.centres.T
+    outside = np.maximum(first.bounds[0] - x, x - first.bounds[2]) > 0.2 * size
+    _, top, _, bottom = seen.moved(turning(-angle)).boxes.T
+    cut = np.minimum(top, picture.height - bottom) < 0.08 * size
+    off_line = abs(seen.axes - np.median(first.axes)) > 0.45 * size
+    small = (bottom - top < 0.45 * size) & ((seen.levels[:, 0] > 0.5) | (seen.axes > np.median(first.axes)))
+    return np.where(outside, 0.4, 1) * np.where(cut & off_line & small, 0.3, 1).astype(np.float32)
+
+
+def close_look(picture: Picture, first: Symbols, others: Symbols, angle: float) -> Found | None:
+    """`first` and `others` are the line's symbols and its neighbours', level at `angle`."""
+    if turn := lines.slope(first):
+        first, others, angle = first.moved(turning(turn)), others.moved(turning(turn)), angle + turn
+    size = max(first.size, proposals.SMALLEST)
+    box = first.bounds + size * np.array([-1.2, -0.45, 1.2, 0.45], np.float32)
+    views = [look(picture, angle, box, share * SIZE / size, wider) for share, wider in CLOSE_LOOKS]
+    seen = agreed([view.symbols for view in views], 0.1 * size)
+    ours, theirs = (
+        np.abs(seen.centres[:, None] - each.centres).dot((0.6, 1)).min(1, initial=np.inf)
+        for each in (first, others)
+    )
+    band = first.bounds + size * np.array([-9, -0.45, 9, 0.45])
+    inside = shared_area(seen.boxes, band[None])[1][:, 0]
+    tall = seen.boxes[:, 3] - seen.boxes[:, 1] > lines.TALLEST * size
+    seen = seen[(ours <= theirs) & (inside > np.where(tall, 0.9, 0.6))]
+    seen = replace(seen, presence=seen.presence * _belonging(seen, first, picture, angle))
+    if not len(seen):
+        return None
+    return Found(
+        seen,
+        angle,
+        views[0],
+        within(views[0].prose, seen.bounds + size * np.array([-1.2, 0, 1.2, 0], np.float32)),
+    )
