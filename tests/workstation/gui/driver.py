@@ -71,6 +71,13 @@ class Driver:
         if settle:
             self.settle()
 
+    def collect(self, point, word):
+        """Click a word on the left page, and find those like it."""
+        self.press("collect")
+        self.drag(point)
+        self.fill(word=word)
+        self.press("similar")
+
     def words(self, widget=None):
         labels = (widget or self.space.findings).findChildren(QLabel)
         return " ".join(label.text() for label in labels if label.isVisible())

@@ -283,10 +283,7 @@ def test_the_welcome_screen_loads_nothing_heavy():
 
 def test_enter_accepts_one_proposal_after_another(at_bench):
     user, sheet = at_bench, at_bench.space.chart.boards[1].sheet
-    user.press("collect")
-    user.drag((200, 470))
-    user.fill(word="the")
-    user.press("similar")
+    user.collect((200, 470), "the")
     first = [tile.instance for tile in sheet.places][:2]
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Return, Qt.Key.Key_Return):
         user.qtbot.keyClick(sheet, key)

@@ -41,10 +41,7 @@ def examine(user):
     space.look.automatic.click()
     user.press("figure")
     user.fill(title="The opening words")
-    user.press("collect")
-    user.drag((1120, 330))
-    user.fill(word="and")
-    user.press("similar")
+    user.collect((1120, 330), "and")
     for board in space.chart.boards:
         best = {tile.instance.page_id: tile for tile in reversed(board.sheet.places) if not tile.key}
         for tile in best.values():

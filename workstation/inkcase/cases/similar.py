@@ -8,7 +8,7 @@ from inkcase.cases import charts, intake
 from inkcase.cases.case import Case
 from inkcase.cases.records import Selection
 from inkcase.imaging import regions, spotting
-from inkcase.imaging.ruling import Pixels
+from inkcase.imaging.pixels import Pixels
 from inkcase.imaging.writing import Writing
 from inkcase.runner import jobs
 from inkcase.runner.pool import Pool

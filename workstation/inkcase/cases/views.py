@@ -10,7 +10,8 @@ from inkcase.cases.benchwork import View
 from inkcase.cases.case import Case
 from inkcase.imaging import regions
 from inkcase.imaging.looks import Overlay, Placing
-from inkcase.imaging.ruling import Pixels, without_ruling
+from inkcase.imaging.pixels import Pixels
+from inkcase.imaging.ruling import without_ruling
 from inkcase.imaging.viewing import Pyramid, Scene
 from inkcase.sdk import Region, box
 

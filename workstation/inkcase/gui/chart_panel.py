@@ -22,7 +22,7 @@ from inkcase.gui.painting import as_image
 from inkcase.gui.widgets import action, button, label, literal, row
 from inkcase.imaging import regions
 from inkcase.imaging.drawing import Sketch, region_mark
-from inkcase.imaging.ruling import Pixels, reduced
+from inkcase.imaging.pixels import Pixels, reduced
 from inkcase.imaging.writing import Writing
 from inkcase.runner.discovery import installed
 from inkcase.runner.pool import Pool

@@ -31,7 +31,7 @@ from inkcase.gui.live_window import LiveWindow
 from inkcase.gui.widgets import action, label, tell, tell_all
 from inkcase.imaging.decode import encode
 from inkcase.imaging.limits import NeedsPassword
-from inkcase.imaging.overlay import Pixels
+from inkcase.imaging.pixels import Pixels
 from inkcase.runner import jobs
 from inkcase.runner.discovery import AUTO, installed
 from inkcase.runner.pool import Pool

@@ -11,9 +11,9 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 import inkcase_resources
 from inkcase.imaging import drawing
+from inkcase.imaging.pixels import Pixels as Pixels
 from inkcase.sdk import Mark, Point
 
-Pixels = NDArray[np.uint8]
 FONT_PIXELS = 48
 
 

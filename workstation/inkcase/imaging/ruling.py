@@ -2,30 +2,14 @@
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Pixels = NDArray[np.uint8]
+from inkcase.imaging.pixels import Pixels, darkness, grey, reduced
+
 SEARCH_SIDE = 1400  # lines are looked for in a copy of this size
 REACH = 13  # a line is straight for at least twice this many steps
 STEP = 4  # pixels
 MOST_RISE = 7  # pixels over REACH steps: about 8°
 FAINTEST, PALE = 3, 40  # of 255; a line between the two may be blurred wide, as in a photograph
-
-
-def grey(pixels: Pixels) -> Pixels:
-    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-
-
-def reduced(pixels: Pixels, longest: float) -> Pixels:
-    zoom = longest / max(pixels.shape[:2])
-    size = max(round(pixels.shape[1] * zoom), 1), max(round(pixels.shape[0] * zoom), 1)
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA) if zoom < 1 else pixels
-
-
-def darkness(gray: Pixels, widest: int) -> Pixels:
-    """How much darker than the paper round it each pixel is, for marks up to `widest` pixels thick."""
-    paper = cv2.morphologyEx(gray, cv2.MORPH_CLOSE, np.ones((widest, widest), np.uint8))
-    return cv2.divide(cv2.subtract(paper, gray), paper, scale=255)
 
 
 def _level_lines(dark: Pixels) -> Pixels:

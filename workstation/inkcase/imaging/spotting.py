@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkcase.imaging import regions
-from inkcase.imaging.ruling import Pixels
+from inkcase.imaging.pixels import Pixels
 from inkcase.imaging.writing import Group, Writing
 from inkcase.sdk import Region
 

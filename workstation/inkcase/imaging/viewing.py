@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from inkcase.imaging.looks import UNFILTERED, Filters, Overlay, Placing
-from inkcase.imaging.ruling import Pixels, grey
+from inkcase.imaging.pixels import Pixels, grey
 
 BLOCKY = 4  # from this zoom up, the real pixels are shown as squares
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkcase.imaging import regions
-from inkcase.imaging.ruling import Pixels, darkness, grey, reduced, without_ruling
+from inkcase.imaging.pixels import Pixels, darkness, grey, reduced
+from inkcase.imaging.ruling import without_ruling
 from inkcase.sdk import Point, Region
 
 WORKING_SIDE = 1900  # about 170 dpi for a whole sheet

@@ -15,7 +15,7 @@ from inkcase.cases.exhibits import Exhibit
 from inkcase.cases.records import Selection
 from inkcase.imaging.decode import encode
 from inkcase.imaging.drawing import Sketch
-from inkcase.imaging.ruling import Pixels
+from inkcase.imaging.pixels import Pixels
 from inkcase.report import text
 from inkcase.report.figures import Picture, ScaleBar, SketchedFigure
 from inkcase.report.images import Fitted

@@ -7,7 +7,7 @@ from typing import Any
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Flowable
 
-from inkcase.imaging import drawing
+from inkcase.imaging import drawing, regions
 from inkcase.imaging.decode import encode
 from inkcase.imaging.scale import scale_bar
 from inkcase.report.images import draw_image
@@ -67,7 +67,7 @@ class Picture:
     """The part of a page that figures show. Only a reduced copy is kept."""
 
     def __init__(self, page: Page, area: Region, dpi: float | None) -> None:
-        pixels = page.pixels[area.within(Region(0, 0, 0, 0))]
+        pixels = page.pixels[area.within(regions.ORIGIN)]
         self.area, self.dpi = area, dpi
         self.jpeg = encode(pixels, "JPEG", LONGEST_SIDE, quality=90)
 
