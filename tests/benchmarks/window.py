@@ -41,11 +41,6 @@ class Watch:
         self.failures = []
         window.show_failure = self.failures.append
 
-    def _busy(self, chores):
-        space = self.window.workspace
-        lanes = self.window.findChildren(Lane)
-        return any(lane.busy for lane in lanes if chores or lane is not space.chores)
-
     def wait(self, begin=lambda: None, chores=False):
         """Until the work that `begin` starts has been done and shown. A stall includes `begin` itself.
 
@@ -56,7 +51,7 @@ class Watch:
 
         def tick():
             ticks.append((time.perf_counter(), time.process_time()))
-            quiet[0] = 0 if self._busy(chores) else quiet[0] + 1
+            quiet[0] = 0 if any(lane.busy for lane in lanes) else quiet[0] + 1
             if quiet[0] == 3:
                 loop.quit()
 
@@ -64,6 +59,9 @@ class Watch:
         timer.timeout.connect(tick)
         timer.start(4)
         begin()
+        lanes = self.window.findChildren(Lane)
+        if not chores:
+            lanes.remove(self.window.workspace.chores)
         loop.exec()
         timer.stop()
         if self.failures:
