@@ -99,7 +99,7 @@ def reading(given):
                     image.resize((round(zoom * image.width), round(zoom * image.height))).save(
                         path, quality=92
                     )
-            each = warm(lambda own, kind=kind: inkcase("read", kind, *own, "--jobs", 1), 3 * paths)
+            each = warm(lambda own, kind=kind: inkcase("read", kind, *own, "--jobs", 1), 2 * paths)
             baseline = decoding(paths)
             row(
                 f"{kind}, {megapixels} MP",
@@ -171,7 +171,7 @@ def live(given):
     """720p films of a swaying camera over real photos."""
     from inkcase_resources.puzzles import photographed
 
-    path, frames, shown, right, seconds = given.work / "film.mp4", 900, 0, 0, 0.0
+    path, frames, shown, right, seconds = given.work / "film.mp4", 600, 0, 0, 0.0
     chosen = photos.load(given.data, "sudoku/mixed")[::6]
     for photo in chosen:
         (found, *_), gray = inkcase("read", "sudoku", photo.path)[0]["findings"], photo.gray()

@@ -11,6 +11,7 @@ from inkcase.sdk import InkcaseError
     [
         "questioned,known\na b.png,c.png|d.png\n",
         "\ufeffQuestioned;Known;Note\r\na b.png;c.png|d.png;x, y\r\n;;\r\n",
+        "```csv\nquestioned\u200b,known\na b.png,c.png|d.png\n```\n",
         'My pairs\n\nknown\tquestioned\n"c.png|d.png"\t a b.png \n',
     ],
 )
@@ -62,3 +63,11 @@ def test_a_folder_stands_for_its_scans_in_natural_order(tmp_path):
 def test_outputs_with_the_same_stem_do_not_collide(tmp_path):
     names = files.Names(tmp_path, [tmp_path / "a.jpg", tmp_path / "a-1.png"])
     assert [names.for_page(tmp_path / "a.jpg", 1).name for _ in range(2)] == ["a-1 (2).png", "a-1 (3).png"]
+
+
+def test_a_listed_file_is_found_whatever_its_spaces_and_accents(tmp_path):
+    for name in ("a b.png", "Mu\u0308ller 9\u202fAM.png"):
+        (tmp_path / name).write_text(name)
+    for cell in ("a\u00a0b.png", "a b.png\0", "\u200ba b.png"):
+        assert files.relative(tmp_path, cell).read_text() == "a b.png"
+    assert files.relative(tmp_path, "M\u00fcller 9 AM.png").is_file()

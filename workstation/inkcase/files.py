@@ -5,6 +5,7 @@ import io
 import os
 import re
 import sys
+import unicodedata
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,12 +15,18 @@ from inkcase.sdk.errors import InkcaseError
 
 SUFFIX = ".inkcase"
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+_UNSEEN = re.compile("[\0\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _SIDE_FILES = (".csv", ".json", ".jsonl", ".md", ".txt", ".xml", SUFFIX)
 
 
 def natural(text: str) -> list[str | int]:
     """A sort key under which "page 2" comes before "page 10"."""
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", text.lower()))]
+
+
+def plain(text: str) -> str:
+    """Without the differences that cannot be seen: kinds of space, and how accents are stored."""
+    return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
 
 
 def expand(paths: Iterable[Path]) -> list[Path]:
@@ -97,12 +104,17 @@ def read_csv(path: Path, columns: Sequence[str]) -> list[list[str]]:
         except csv.Error as error:
             raise InkcaseError(f"{path.name}, line {reader.line_num}: {error}.") from None
         for start, (_, cells) in enumerate(rows):
-            header = [cell.lower() for cell in cells]
+            header = [plain(cell).lower() for cell in cells]
             if set(columns) <= set(header):
-                if not (filled := [row for row in rows[start + 1 :] if any(row[1])]):
+                if not (filled := [row for row in rows[start + 1 :] if _has_data(row[1])]):
                     raise InkcaseError(f"{path.name} has no rows under its header.")
                 return [_pick(path, *row, header, columns) for row in filled]
     raise InkcaseError(f"{path.name} needs a header row with the columns {', '.join(columns)}.")
+
+
+def _has_data(cells: list[str]) -> bool:
+    """Not an empty row, nor the fence that comes with text pasted from Markdown."""
+    return plain("".join(cells)) not in ("", "```")
 
 
 def _pick(path: Path, line: int, cells: list[str], header: list[str], columns: Sequence[str]) -> list[str]:
@@ -118,8 +130,14 @@ def _pick(path: Path, line: int, cells: list[str], header: list[str], columns: S
 
 
 def relative(folder: Path, cell: str) -> Path:
-    """A path from a CSV cell, with either kind of slash."""
-    return folder / cell.strip().replace("\\", "/")
+    """A path from a CSV cell, with either kind of slash. Failing that file, one whose name looks the same."""
+    path = folder / cell.strip().replace("\\", "/")
+    if path.exists():
+        return path
+    if (tidy := folder / plain(cell).replace("\\", "/")).exists():
+        return tidy
+    alike = [other for other in tidy.parent.glob("*") if plain(other.name) == tidy.name]
+    return alike[0] if len(alike) == 1 else tidy
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -274,3 +274,9 @@ def test_exported_results_keep_text_as_text_and_numbers_as_numbers(analysed, tmp
     )
     assert float(other["log10_lr"]) == analysed.results[2].data["log10_lr"] < 0
     assert (typed["headline"], typed["statement"]) == ("'=1+1", '\'-2 + 3,\n"twice"')
+
+
+def test_a_writer_is_one_writer_however_the_name_is_typed(analysed):
+    for item_id, name in ((2, "Zo\u00eb Lee"), (3, "zoe\u0308\u00a0LEE\u200b")):
+        analysed.describe(item_id, replace(analysed.about(item_id), writer=name))
+    assert list(Planner(analysed).writers) == ["Zo\u00eb Lee"]

@@ -18,7 +18,7 @@ from inkcase.cases.benchwork import Scale
 from inkcase.cases.plans import Plan
 from inkcase.cases.records import Description, Details, Role, Selection, stored_name
 from inkcase.cases.store import Store, Transaction, Unusable, shown
-from inkcase.files import written_aside
+from inkcase.files import plain, written_aside
 from inkcase.sdk import Finding, InkcaseError, Table
 from inkcase.sdk.plain import from_plain, to_plain
 from inkcase_db import tables
@@ -335,11 +335,12 @@ class Case:
 
     def settled(self, about: Description) -> Description:
         """With its writer named as the case already names that writer."""
-        writer = " ".join(about.writer.split()) if about.role == "known" else ""
+        writer = plain(about.writer) if about.role == "known" else ""
         if about.role == "known" and not writer:
             raise InkcaseError("A known item needs the name of its writer.")
-        names = {other.writer.casefold(): other.writer for other in self.records(Description).values()}
-        return replace(about, writer=names.get(writer.casefold(), writer), label=about.label.strip())
+        writers = {other.writer for other in self.records(Description).values()}
+        names = {plain(name).casefold(): name for name in sorted(writers)}
+        return replace(about, writer=names.get(writer.casefold(), writer), label=plain(about.label))
 
     def describe(self, item_id: int, about: Description, edited: Description | None = None) -> None:
         """Change an item's description. A new role brings a new label, unless one is given."""

@@ -10,6 +10,7 @@ from inkcase.cases.case import Case, put
 from inkcase.cases.dates import past_date, shown_date
 from inkcase.cases.people import could_be_one
 from inkcase.cases.store import now
+from inkcase.files import plain
 from inkcase.sdk import InkcaseError, Table
 
 
@@ -35,7 +36,7 @@ class Handover:
 
 def hand_over(case: Case, item_ids: Sequence[int], typed: Custody) -> None:
     """The same handover for each of the items; without a date, it is happening now."""
-    giver, receiver = (" ".join(name.split()) for name in (typed.giver, typed.receiver))
+    giver, receiver = (plain(name) for name in (typed.giver, typed.receiver))
     if not (giver and receiver):
         raise InkcaseError("A custody entry needs both who gave the item and who took it.")
     when = past_date(typed.when) if typed.when.strip() else now()
@@ -95,7 +96,7 @@ def custody_table(case: Case, listed: Sequence[Handover]) -> Table:
             shown_date(each.custody.when),
             each.custody.giver,
             each.custody.receiver,
-            "\n".join(filter(None, (each.custody.note, each.remark))),
+            " — ".join(filter(None, (each.custody.note, each.remark))),
         )
         for each in listed
     )

@@ -1,6 +1,6 @@
 """Decides what each run takes in, and whether a stored result still stands."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -163,18 +163,22 @@ class Planner:
         return [result for result in self._case.results.values() if not self.standing(result)]
 
     @cached_property
-    def _run_counts(self) -> Counter[object]:
-        """By questioned item, and by subject."""
-        plans = {result.run.id: result.run.plan for result in self._case.results.values()}.values()
-        return Counter(key for plan in plans for key in (plan.questioned[0].item_id, plan.subject))
+    def _runs(self) -> dict[object, set[int]]:
+        """The runs' ids by each item that they used, and by their subject."""
+        runs: dict[object, set[int]] = defaultdict(set)
+        for run in {result.run.id: result.run for result in self._case.results.values()}.values():
+            for key in (run.plan.subject, *(sample.item_id for sample in run.plan.inputs)):
+                runs[key].add(run.id)
+        return dict(runs)
 
     def other_runs(self, result: Result) -> str:
         """So that nobody can re-crop unseen until the number suits."""
-        plan = result.run.plan
-        item_id = plan.questioned[0].item_id
-        others, same = (self._run_counts[key] - 1 for key in (item_id, plan.subject))
-        label = self._case.about(item_id).label
-        return f"Other runs on {label}: {others}, of which {same} asked this same question."
+        plan, item_id = result.run.plan, result.run.plan.questioned[0].item_id
+        own, label = self._runs[item_id], self._case.about(item_id).label
+        same = len(self._runs[plan.subject]) - 1
+        further = len({number for sample in plan.known for number in self._runs[sample.item_id]} - own)
+        words = f"Other runs on {label}: {len(own) - 1}, of which {same} asked this same question."
+        return words + f" Further runs on the known items: {further}." * bool(further)
 
 
 def title(case: Case, plan: Plan) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from inkcase import home
 from inkcase.cases.case import Case, dumps
 from inkcase.cases.records import ChosenCalibration
-from inkcase.files import read_csv, read_text, relative, write_output
+from inkcase.files import plain, read_csv, read_text, relative, write_output
 from inkcase.runner import jobs
 from inkcase.runner.batch import compare_files
 from inkcase.runner.discovery import installed
@@ -82,8 +82,8 @@ def study(pool: Pool, analyzer: Analyzer, folder: Path, settings: Settings, task
             )
         seen.add(path)
     numbers: dict[str, int] = {}
-    writers = [numbers.setdefault(writer.casefold(), len(numbers)) for _, writer, _ in rows]
-    pairs = _pairs(writers, [document.casefold() for _, _, document in rows])
+    writers = [numbers.setdefault(plain(writer).casefold(), len(numbers)) for _, writer, _ in rows]
+    pairs = _pairs(writers, [plain(document).casefold() for _, _, document in rows])
     findings = compare_files(pool, analyzer, [([paths[a]], [paths[b]]) for a, b in pairs], settings, task)
     left_out: dict[str, int] = defaultdict(int)
     kept, errors = [], set()

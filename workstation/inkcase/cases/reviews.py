@@ -11,6 +11,7 @@ from inkcase.cases.contents import Design, saved_design
 from inkcase.cases.people import could_be_one
 from inkcase.cases.records import Rerun, stored_name
 from inkcase.cases.store import shown
+from inkcase.files import plain
 from inkcase.sdk import InkcaseError
 from inkcase_db import tables
 
@@ -65,7 +66,7 @@ def blank(case: Case) -> Review:
 
 
 def record(case: Case, review: Review) -> None:
-    reviewer = " ".join(review.reviewer.split())
+    reviewer = plain(review.reviewer)
     if not any(letter.isalpha() for letter in reviewer):
         raise InkcaseError("A review needs the reviewer's name.")
     if review.verdict not in VERDICTS:

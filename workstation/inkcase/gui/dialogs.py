@@ -32,8 +32,10 @@ R = TypeVar("R")
 def ask_output(parent: QWidget, title: str, case: Case, ending: str) -> Path | None:
     """Where to save something. The name suggested is the case's, with this ending."""
     suggestion = case.store.path.with_name(case.store.path.stem + ending)
-    dialog_filter = f"*{Path('x' + ending).suffix}"
-    name = QFileDialog.getSaveFileName(parent, title, str(suggestion), dialog_filter)[0]
+    suffix = Path(f"name{ending}").suffix
+    name = QFileDialog.getSaveFileName(parent, title, str(suggestion), f"*{suffix}")[0]
+    if name and not Path(name).suffix and not Path(name + suffix).exists():  # nobody agreed to replace that
+        name += suffix
     return Path(name) if name else None
 
 

@@ -50,6 +50,8 @@ def read_file(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise Undecodable(f"Cannot open {path}: {error.strerror}.") from None
+    except ValueError:
+        raise Undecodable(f"Cannot open {path}: this system cannot spell that name.") from None
 
 
 class Document:
