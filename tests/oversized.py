@@ -10,6 +10,7 @@ from PIL import Image
 from inkcase.imaging.limits import MAX_BYTES, MAX_PAGES
 
 SIDE = 60_000
+A4 = 595.2, 841.92  # points
 
 
 def _saved(kind, pages=1):
@@ -47,14 +48,16 @@ def _many_tiff_pages():
     return data[:4] + struct.pack("<I", starts[0]) + data[8:] + chain
 
 
-def _pdf(sides, picture=None):
+def pdf(sizes, jpeg=None, filling=True):
+    """Every page has its own copy of the picture."""
     document = pypdfium2.PdfDocument.new()
-    for side in sides:
-        page = document.new_page(side, side)
-    if picture:
-        (image := pypdfium2.PdfImage.new(document)).load_jpeg(io.BytesIO(picture), inline=True)
-        page.insert_obj(image)
-        page.gen_content()
+    for width, height in sizes:
+        page = document.new_page(width, height)
+        if jpeg:
+            (image := pypdfium2.PdfImage.new(document)).load_jpeg(io.BytesIO(jpeg), inline=True)
+            image.set_matrix(pypdfium2.PdfMatrix().scale(*((width, height) if filling else (1, 1))))
+            page.insert_obj(image)
+            page.gen_content()
     document.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -72,9 +75,9 @@ FILES = {
     "pixels.png": _writing(_png),
     "pixels.jpg": _writing(_jpeg),
     "pixels-on-page-3.tif": _writing(_last_tiff_page),
-    "pixels-on-page-500.pdf": _writing(lambda: _pdf([800] * 499 + [14_000])),
-    "pixels-drawn-small.pdf": _writing(lambda: _pdf([800], _jpeg())),
-    "pages.pdf": _writing(lambda: _pdf([800] * (MAX_PAGES + 1))),
+    "pixels-on-page-500.pdf": _writing(lambda: pdf([A4] * 499 + [(14_000, 14_000)])),
+    "pixels-drawn-small.pdf": _writing(lambda: pdf([A4], _jpeg(), filling=False)),
+    "pages.pdf": _writing(lambda: pdf([A4] * (MAX_PAGES + 1))),
     "pages.tif": _writing(_many_tiff_pages),
     "pages.gif": _writing(lambda: _saved("GIF", MAX_PAGES + 1)),
     "bytes.png": _too_long,

@@ -73,25 +73,23 @@ def full_disk(given):
 
 
 def _large_files(folder):
-    """Those that must be accepted, with the role that each is given."""
+    """Those that must be accepted."""
     page = Image.fromarray(samples.page(samples.FIRST, 0))
     sheet = Image.new("L", (2480, 3508), 245)
     for top in (200, 1200, 2200):
         sheet.paste(page, (150, top))
-    fine = sheet.resize((9921, 14031))
-    fine.save(grey := folder / "a4-1200dpi-grey.png", dpi=(1200, 1200), compress_level=1)
-    yield grey
-    fine.convert("RGB").save(colour := folder / "a4-1200dpi-colour.tif", dpi=(1200, 1200))
-    yield colour
-    sheet.convert("RGB").resize(fine.size).save(scan := folder / "a4-1200dpi-colour.pdf", resolution=1200)
-    yield scan
-    sheet.save(long := folder / "500-pages.pdf", resolution=300, save_all=True, append_images=[sheet] * 499)
-    yield long
     sheet.save(file := io.BytesIO(), "TIFF", dpi=(300, 300))
     with (heavy := folder / "899-MB.tif").open("wb") as padded:
         padded.write(file.getvalue())
         padded.truncate(899_000_000)
     yield heavy
+    fine = sheet.resize((9921, 14031), Image.Resampling.BILINEAR).convert("RGB")
+    fine.save(colour := folder / "a4-1200dpi-colour.tif", dpi=(1200, 1200))
+    yield colour
+    for name, picture, pages in (("500-pages.pdf", sheet, 500), ("a4-1200dpi-colour.pdf", fine, 1)):
+        picture.save(file := io.BytesIO(), "JPEG")
+        (folder / name).write_bytes(oversized.pdf([oversized.A4] * pages, file.getvalue()))
+        yield folder / name
 
 
 def limits(given):

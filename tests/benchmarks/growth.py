@@ -16,6 +16,7 @@ from inkcase.cases import custody
 from inkcase.cases.benchwork import Annotation
 from inkcase.cases.case import Case
 from inkcase.cases.planning import Planner
+from inkcase.gui.launch import has_display
 from inkcase_resources import puzzles
 from tests import samples
 from tests.benchmarks.common import measured, ms, row
@@ -53,11 +54,15 @@ def _verdict(small, large, most=10):
     return f"{large / small:.1f}×" + ("" if large <= most * small else f" OVER {most}×")
 
 
+def _most(feature):
+    return OPENING if feature.startswith("open") else 10
+
+
 def _side_by_side(small, large):
     row("feature", "usual", "ten times", "time", "CPU time", "usual peak", "ten times", "memory")
     for name, (a, b) in zip(small, zip(small.values(), large.values(), strict=True), strict=True):
         times = (
-            _verdict(a.seconds, b.seconds, OPENING if name.startswith("open") else 10),
+            _verdict(a.seconds, b.seconds, _most(name)),
             f"{a.cpu:.1f} s, {b.cpu:.1f} s: {_verdict(a.cpu, b.cpu)}",
         )
         peaks = f"{a.megabytes} MB", f"{b.megabytes} MB", _verdict(a.megabytes, b.megabytes)
@@ -165,6 +170,7 @@ def _window_costs(given, pages):
     path = shutil.copy(built.with_name("a.inkcase"), folder)
     scans = [scan for scan in _pages(given, range(2000, 2040)) if scan.suffix == ".png"][: 3 * pages // 100]
     settings = os.environ | {"INKCASE_HOME": str(folder / "home")}
+    settings |= {} if has_display() else {"QT_QPA_PLATFORM": "offscreen"}
     cost = measured("-m", __name__, path, folder, *scans, program=sys.executable, env=settings)
     return json.loads(cost.printed.splitlines()[-1]), cost.megabytes
 
@@ -178,7 +184,7 @@ def window(given):
         stalls = "; ".join(ms(each["stall"]) for each in both if "stall" in each)
         rates = "; ".join(f"{each['fps']:.0f}" for each in both if "fps" in each)
         seconds = [each["seconds"] for each in both]
-        row(name, *map(ms, seconds), _verdict(*seconds, OPENING if name == "open" else 10), stalls, rates)
+        row(name, *map(ms, seconds), _verdict(*seconds, _most(name)), stalls, rates)
     row("peak memory", f"{small_peak} MB", f"{large_peak} MB", _verdict(small_peak, large_peak), "", "")
 
 

@@ -13,22 +13,19 @@ from inkcase.cases.benchwork import Annotation
 from inkcase.cases.case import Case
 from inkcase.cases.records import Selection
 from inkcase.gui.case_dialogs import CustodyDialog, HistoryDialog
+from inkcase.gui.commands import Commands
 from inkcase.gui.report_dialogs import IssuedDialog, ReportDialog
-from inkcase.gui.window import MainWindow
 from inkcase.sdk import Region
 from tests.samples import lines, pdf_pages, save, store
-from tests.workstation.gui.driver import Driver
 
 
 @pytest.fixture
-def opened(qtbot):
-    qtbot.addWidget(window := MainWindow())
-    window.show()
-    user = Driver(qtbot, window)
+def opened(user, monkeypatch):
+    """No models are loaded ahead."""
+    monkeypatch.setattr(Commands, "begin", lambda *_: None)
 
     def open_case(case):
-        window.open_case(case.store.path)
-        user.settle()
+        user.open(case)
         return user
 
     return open_case

@@ -198,4 +198,7 @@ def test_pages_on_which_nothing_was_read_share_a_table(analysed, pool, tmp_path)
     text = text_of(analysed, pool, path := tmp_path / "r.pdf")
     assert bookmarks(path)[4:7] == ["Q1 and writer A", "Q1 and writer B", "Pages on which nothing was read"]
     assert "Gone on K2 Not suitable, because no grid was found. Other runs on K2: 1" in text
-    assert "Other runs on Q1: 2, of which 0 asked this same question. Further runs on the known items: 1." in text
+    assert (
+        "Other runs on Q1: 2, of which 0 asked this same question. Further runs on the known items: 1."
+        in text
+    )
