@@ -4,6 +4,7 @@ import argparse
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -36,6 +37,13 @@ def main(description, parts, needs_data=True):
     for name in given.parts or parts:
         print(f"\n## {name}", flush=True)
         print(f"({ms(timed(lambda name=name: parts[name](given)))} for this part)", flush=True)
+
+
+def scratch(given, name):
+    """An empty folder."""
+    shutil.rmtree(folder := given.work / name, ignore_errors=True)
+    folder.mkdir()
+    return folder
 
 
 def inkcase(*arguments):

@@ -13,7 +13,7 @@ from inkcase.cases.records import Description, Details
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Task
 from tests import crashes, oversized, samples
-from tests.benchmarks.common import main, measured, row
+from tests.benchmarks.common import main, measured, row, scratch
 
 KILLS = {"import": 70, "analysis": 60, "export": 45, "report": 25}
 MEMORY_CAP = 4 * 10**9
@@ -45,6 +45,7 @@ def kills(given):
             trial = crashes.Trial(base, given.work / "trial", commands[work])
             ended = trial.kill(seed := seed + 1, seconds * (0.7 if work != "report" else 0.05))
             made, inside = made + (ended.status < 0), inside + ended.in_transaction
+            seconds *= 1 if ended.status < 0 else 0.8
             try:
                 trial.check(ended)
             except Exception as error:
@@ -92,33 +93,36 @@ def _large_files(folder):
         yield folder / name
 
 
-def limits(given):
+def _capped(*arguments, status=0):
     """Every process has 4 GB of address space."""
+    cap = resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP)
+    return measured("case", *arguments, status=status, preexec_fn=lambda: resource.setrlimit(*cap))
 
-    def capped(*arguments, status=0):
-        cap = resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP)
-        return measured("case", *arguments, status=status, preexec_fn=lambda: resource.setrlimit(*cap))
 
-    shutil.rmtree(folder := given.work / "limits", ignore_errors=True)
-    folder.mkdir()
+def past_limits(given):
+    folder = scratch(given, "limits")
     path = Case.create(folder / "a.inkcase", Details("Limits", "Benchmark")).store.path
     for name, make in oversized.FILES.items():
         make(folder / name)
-        cost = capped("add", path, folder / name, status=1)
-        row(name, f"refused in {cost.seconds:.1f} s", f"{cost.megabytes} MB", cost.printed.strip())
+        cost = _capped("add", path, folder / name, status=1)
+        row(name, f"refused in {cost.seconds:.1f} s ({cost.cpu:.1f} s of CPU)", f"{cost.megabytes} MB", cost.printed.strip())
+
+
+def within_limits(given):
+    path = (folder := scratch(given, "limits")) / "a.inkcase"
     known = samples.save(folder / "known.png", samples.page(samples.FIRST, 1))
     for file in _large_files(folder):
-        path.unlink()
+        path.unlink(missing_ok=True)
         Case.create(path, Details("Limits", "Benchmark"))
-        capped("add", path, known, "--writer", "A")
+        _capped("add", path, known, "--writer", "A")
         steps = {"import": ("add", path, file, "--role", "questioned"), "verify": ("verify", path)}
         steps |= {} if "500" in file.name else {"compare": ("run", path, "writer")}
         steps |= {"report": ("report", path, "-o", folder / "r.pdf")}
         steps |= {"export": ("export", path, "--originals", folder / file.stem)}
-        costs = {name: capped(*arguments) for name, arguments in steps.items()}
+        costs = {name: _capped(*arguments) for name, arguments in steps.items()}
         row(file.name, *(f"{name} {cost.seconds:.1f} s, {cost.megabytes} MB" for name, cost in costs.items()))
     shutil.rmtree(folder)
 
 
 if __name__ == "__main__":
-    main(__doc__, {part.__name__: part for part in (kills, full_disk, limits)}, needs_data=False)
+    main(__doc__, {part.__name__: part for part in (kills, full_disk, past_limits, within_limits)}, needs_data=False)

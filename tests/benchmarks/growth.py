@@ -19,7 +19,7 @@ from inkcase.cases.planning import Planner
 from inkcase.gui.launch import has_display
 from inkcase_resources import puzzles
 from tests import samples
-from tests.benchmarks.common import measured, ms, row
+from tests.benchmarks.common import measured, ms, row, scratch
 
 PAGES = (100, 1000)
 PAGES_A_WRITER = 10
@@ -44,12 +44,6 @@ def _pages(given, numbers):
     return paths
 
 
-def _scratch(given, name):
-    shutil.rmtree(folder := given.work / name, ignore_errors=True)
-    folder.mkdir()
-    return folder
-
-
 def _verdict(small, large, most=10):
     return f"{large / small:.1f}×" + ("" if large <= most * small else f" OVER {most}×")
 
@@ -70,7 +64,7 @@ def _side_by_side(small, large):
 
 
 def _file_costs(given, times):
-    folder, every = _scratch(given, "files"), _pages(given, range(PUZZLE_EVERY * 5 * times))
+    folder, every = scratch(given, "files"), _pages(given, range(PUZZLE_EVERY * 5 * times))
     writing, photos = ([path for path in every if path.suffix == kind] for kind in (".png", ".jpg"))
     (pairs := folder / "pairs.csv").write_text(
         "questioned,known\n" + "".join(f"{a},{b}\n" for a, b in pairwise(writing[: 5 * times + 1]))
@@ -122,7 +116,7 @@ def _arrange(path):
 
 
 def _case_costs(given, pages):
-    folder, costs = _scratch(given, f"case-{pages}"), {}
+    folder, costs = scratch(given, f"case-{pages}"), {}
     path, scans = folder / "a.inkcase", _pages(given, range(pages))
 
     def time(name, command, *arguments, repeats=1):
@@ -166,7 +160,7 @@ def case(given):
 def _window_costs(given, pages):
     if not (built := given.work / f"case-{pages}" / "copy.pdf").exists():
         _case_costs(given, pages)
-    folder = _scratch(given, "window")
+    folder = scratch(given, "window")
     path = shutil.copy(built.with_name("a.inkcase"), folder)
     scans = [scan for scan in _pages(given, range(2000, 2040)) if scan.suffix == ".png"][: 3 * pages // 100]
     settings = os.environ | {"INKCASE_HOME": str(folder / "home")}

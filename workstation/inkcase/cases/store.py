@@ -12,10 +12,12 @@ from sqlalchemy import Connection, NullPool, Table, create_engine, insert, selec
 from sqlalchemy.exc import DBAPIError
 
 from inkcase.cases import chain
+from inkcase.imaging.limits import MAX_BYTES
 from inkcase.sdk import InkcaseError
 from inkcase_db import APPLICATION_ID, REVISIONS, tables
 
 BUSY_SECONDS = 20
+SLOW_DISK = 5_000_000  # bytes a second
 _CAUSES = {
     "SQLITE_FULL": "the disk is full. Nothing was lost; make room and try again",
     "SQLITE_READONLY": "it is read-only. Copy it to a folder that you can write to",
@@ -75,9 +77,17 @@ class Store:
         self.path = path.absolute()
         self._engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
 
-    def _connect(self, patience: float = BUSY_SECONDS) -> sqlite3.Connection:
+    def _patience(self) -> float:
+        """How long to wait for a lock, which is held for as long as one original takes to read."""
+        try:
+            return BUSY_SECONDS + min(self.path.stat().st_size, MAX_BYTES) / SLOW_DISK
+        except OSError:
+            return BUSY_SECONDS
+
+    def _connect(self, patience: float | None = None) -> sqlite3.Connection:
         # "file://" with an empty host, so that a Windows share's name stays part of the path.
         address = self.path.as_uri().replace("file://", "file:////", self.path.drive.startswith("\\\\"))
+        patience = self._patience() if patience is None else patience
         mode = "ro" if self.read_only else "rw"
         connection = sqlite3.connect(f"{address}?mode={mode}", patience, uri=True, isolation_level=None)
         connection.text_factory = _text
