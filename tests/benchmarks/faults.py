@@ -105,7 +105,12 @@ def past_limits(given):
     for name, make in oversized.FILES.items():
         make(folder / name)
         cost = _capped("add", path, folder / name, status=1)
-        row(name, f"refused in {cost.seconds:.1f} s ({cost.cpu:.1f} s of CPU)", f"{cost.megabytes} MB", cost.printed.strip())
+        row(
+            name,
+            f"refused in {cost.seconds:.1f} s ({cost.cpu:.1f} s of CPU)",
+            f"{cost.megabytes} MB",
+            cost.printed.strip(),
+        )
 
 
 def within_limits(given):
@@ -125,4 +130,8 @@ def within_limits(given):
 
 
 if __name__ == "__main__":
-    main(__doc__, {part.__name__: part for part in (kills, full_disk, past_limits, within_limits)}, needs_data=False)
+    main(
+        __doc__,
+        {part.__name__: part for part in (kills, full_disk, past_limits, within_limits)},
+        needs_data=False,
+    )
