@@ -193,3 +193,10 @@ def test_a_read_only_case_opens_for_viewing(opened, analysed):
     )
     user.window.close_case()
     assert path.read_bytes() == before
+
+
+def test_a_long_list_is_worded_as_it_is_scrolled(opened, analysed):
+    results = store(analysed, 1, *lines(150))
+    user = opened(analysed)
+    user.space.findings.choose(results[-1].id)
+    user.qtbot.waitUntil(lambda: user.space.findings.list.item(151).text() == "(150)   Line 150")

@@ -1,9 +1,6 @@
 """The list of results, and the one that is chosen in full."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from functools import partial
-from typing import Any
 
 from PyQt6.QtCore import QPointF, QSize, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QPainter, QPaintEvent, QPixmap, QPolygonF
@@ -16,6 +13,7 @@ from PyQt6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QScrollArea,
+    QScrollBar,
     QSizePolicy,
     QSplitter,
     QVBoxLayout,
@@ -34,6 +32,8 @@ from inkcase.gui.painting import PlotView
 from inkcase.gui.widgets import label, row, tip
 from inkcase.imaging.extent import extent, grown
 from inkcase.sdk import Figure, Finding, Mark, Table
+
+MOST_IN_VIEW = 100  # rows
 
 
 class _FigureView(QWidget):
@@ -85,19 +85,6 @@ def scrolling(widgets: list[QWidget]) -> QScrollArea:
     return area
 
 
-class _Row(QListWidgetItem):
-    """Worded only when it is shown, since saying whether a result is stale takes a while in a large case."""
-
-    def __init__(self, words: Callable[[], str]) -> None:
-        super().__init__()
-        self._words = words
-
-    def data(self, role: int) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole:
-            return self._words()
-        return tip(self._words()) if role == Qt.ItemDataRole.ToolTipRole else super().data(role)
-
-
 class FindingsPanel(QWidget):
     chosen = pyqtSignal(Result)
     marks_changed = pyqtSignal()
@@ -124,6 +111,11 @@ class FindingsPanel(QWidget):
         self.list.setAlternatingRowColors(True)
         self.list.setSpacing(3)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerItem)
+        self.list.setVerticalScrollBar(bar := QScrollBar())
+        self._bar = bar
+        bar.valueChanged.connect(self._word_rows)
+        self._settled = QTimer(self, singleShot=True, interval=30, timeout=self._keep_in_view)  # type: ignore[call-arg]
         self.list.currentRowChanged.connect(self._show)
         self.list.itemClicked.connect(self._announce)
         self.finding: Finding | None = None
@@ -200,14 +192,25 @@ class FindingsPanel(QWidget):
                 self.list.clear()
             self._rows, height = rows, self.fontMetrics().lineSpacing()
             for result in map(self._case.result, rows[self.list.count() :]):
-                made = _Row(partial(self._words, result))
+                made = QListWidgetItem()
                 made.setSizeHint(QSize(100, height * (1 + (self._case.siblings(result)[0] == result.id)) + 2))
                 self.list.addItem(made)
             self.list.setCurrentRow(self._row_of(after_corrections(self._case, current).id if current else 0))
             self.list.blockSignals(False)
-        if viewport := self.list.viewport():
-            viewport.update()
+        self._word_rows()
         self._show()
+
+    def _word_rows(self) -> None:
+        """Only those in view, since saying whether a result is stale takes a while in a large case."""
+        for number in range(top := self._bar.value(), min(top + MOST_IN_VIEW, self.list.count())):
+            words = self._words(self._case.results[self._rows[number]])
+            if (shown_row := self.list.item(number)) and shown_row.text() != words:
+                shown_row.setText(words)
+                shown_row.setToolTip(tip(words))
+
+    def _keep_in_view(self) -> None:
+        if chosen := self.list.currentItem():
+            self.list.scrollToItem(chosen)
 
     def copy(self) -> None:
         if self.finding and (clipboard := QApplication.clipboard()):
@@ -241,6 +244,7 @@ class FindingsPanel(QWidget):
             widgets = self._details(result, finding)
             if result.id != self._announced:
                 self._announce()
+                self._settled.start()  # the editor may yet take some of the list's room
         else:
             first = (
                 "Import a questioned item and at least one known writer's, then press Compare. "

@@ -68,7 +68,7 @@ class _PartList(QListWidget):
         self.setAlternatingRowColors(True)
         for part in parts:
             words = "\n".join(
-                " ".join(line.split()) for line in (part.title, part.headline or "A figure or chart")
+                " ".join(line.split()) for line in (part.title, part.headline or "From the bench")
             )
             row = QListWidgetItem(words, self)
             row.setData(KEY, part.key)
@@ -106,7 +106,7 @@ class ReportDialog(Sheet):
         issue: Callable[[Path, Design, Amendment | None], object],
         amending: str = "",
     ) -> None:
-        super().__init__(parent, "Report", (1120, 660))
+        super().__init__(parent, "Report", (1120, 620))
         self._case, self._pool, self._keep, self._issue = case, pool, keep, issue
         self._base = contents.saved_design(case) if case.records(Design) else _usual_design()
         self.lane, self.preview, self.pdf = Lane(self), PdfView(), b""
@@ -259,7 +259,7 @@ class ReportDialog(Sheet):
 
 class IssuedDialog(Sheet):
     def __init__(self, parent: QWidget, case: Case, amend: Callable[[str], object]) -> None:
-        super().__init__(parent, "Issued reports", (900, 660))
+        super().__init__(parent, "Issued reports", (900, 620))
         self._case, self._amend, self._reports = case, amend, issued.reports(case)
         self.listing, self.view, self.lane = Listing(), PdfView(), Lane(self)
         self.lane.failed.connect(lambda error: self.view.show_message(str(error)))

@@ -130,7 +130,7 @@ class _Writer:
         again = (reruns.get(str(result.run.id)) for result in self.results)
         counts = {
             "Findings that the examiner has left out": chosen,
-            "Figures and charts left out": len(self.left_out) - chosen,
+            "Figures, charts and tables left out": len(self.left_out) - chosen,
             "Results left out because their inputs have changed since": sum(
                 map(self.planner.is_newest, self.others)
             ),
@@ -189,7 +189,7 @@ class _Writer:
             for key, entry in self.opinions.items()
             if entry.record and key != opinions.WHOLE_CASE and key not in printed
         )
-        left_out = tuple((part.title, part.headline or "a figure or chart") for part in self.left_out)
+        left_out = tuple((part.title, part.headline or "the examiner's own work") for part in self.left_out)
         tables = (
             Table("Left out by the examiner", ("Subject", "Result"), left_out),
             history.superseded_table(self.case, self.others),
@@ -205,7 +205,7 @@ class _Writer:
         if self.has_ratios:
             self.out.table(verbal.scale_table())
         rows = {("Inkcase", version("inkcase")): None}
-        for run in (result.run for result in self.results):
+        for run in (result.run for result in self.results if result.run.plan.version):
             rows |= dict.fromkeys([(run.plan.title, f"version {run.plan.version}"), *run.models.items()])
         self.out.table(Table("Software, and the SHA-256 of its models", (), tuple(rows)))
         self.out.section(Section("Limitations", LIMITATIONS), 0)

@@ -22,6 +22,7 @@ from inkcase.report.layout import Layout
 from inkcase.sdk import Finding, Mark, Region, Section, Table, Task, box
 
 MOST_KNOWN_FIGURES = 4
+MOST_WORD_FIGURES = 16
 NOTHING_READ = "Pages on which nothing was read"
 MOST_SAMPLES_NAMED = 12
 
@@ -97,19 +98,20 @@ class Findings:
             regions = [region_mark(region, True) for region in sample.excluded]
             regions += [region_mark(sample.region, False)] if sample.region else []
             marks = [mark for mark in found if mark.sample == index]
-            if marks or (index < len(plan.questioned) and regions):
+            if marks or (index < len(plan.questioned) and regions and not plan.word):
                 figures = [PageFigure(self._picture(sample), own, half, 330) for own in ((), regions + marks)]
                 dotted = " Dotted boxes were left out." if sample.excluded else ""
                 name = sample_name(self.case, sample)
                 self.out.figure(figures, f"{name}, clean (left) and marked (right). {legend}{dotted}")
             else:
                 unmarked.append((sample, regions))
-        for start in range(0, min(len(unmarked), MOST_KNOWN_FIGURES), 2):
-            row = unmarked[start : start + 2]
+        across, most = (4, MOST_WORD_FIGURES) if plan.word else (2, MOST_KNOWN_FIGURES)
+        for start in range(0, min(len(unmarked), most), across):
+            row, width = unmarked[start : start + across], self.out.width / across - 8
             names = " and ".join(sample_name(self.case, sample) for sample, _ in row)
-            self.out.figure([PageFigure(self._picture(s), own, half, 230) for s, own in row], f"{names}.")
-        if len(unmarked) > MOST_KNOWN_FIGURES:
-            self.out.say(f"Further samples, used but not pictured: {len(unmarked) - MOST_KNOWN_FIGURES}.")
+            self.out.figure([PageFigure(self._picture(s), own, width, width) for s, own in row], f"{names}.")
+        if len(unmarked) > most:
+            self.out.say(f"Further samples, used but not pictured: {len(unmarked) - most}.")
 
     def _provenance(self, result: Result) -> None:
         run, inputs = result.run, result.run.plan.inputs
