@@ -123,7 +123,7 @@ def within_limits(given):
         steps = {"import": ("add", path, file, "--role", "questioned"), "verify": ("verify", path)}
         steps |= {} if "500" in file.name else {"compare": ("run", path, "writer")}
         steps |= {"report": ("report", path, "-o", folder / "r.pdf")}
-        steps |= {"export": ("export", path, "--originals", folder / file.stem)}
+        steps |= {"export": ("export", path, "--originals", folder / f"from {file.name}")}
         costs = {name: _capped(*arguments) for name, arguments in steps.items()}
         row(file.name, *(f"{name} {cost.seconds:.1f} s, {cost.megabytes} MB" for name, cost in costs.items()))
     shutil.rmtree(folder)
