@@ -104,7 +104,7 @@ def fit(data: Path, cache: Path, out: Path) -> None:
     drawn = [compose.rewritten(dice, dice.choice(flat), pens, 0.3) for _ in range(LINES - len(made))]
     features, standings = zip(*(pair for line in drawn + made for pair in _pairs(rng, line)), strict=True)
     model = MLPClassifier(
-        (64, 48), alpha=0.02, batch_size=256, max_iter=25, early_stopping=True, random_state=0
+        (64, 48), alpha=0.02, batch_size=256, max_iter=40, early_stopping=True, random_state=0
     )
     model.fit(np.array(features), standings)
     print(f"layout: {len(standings)} pairs, {model.best_validation_score_:.4f} right")
@@ -117,6 +117,8 @@ def fit(data: Path, cache: Path, out: Path) -> None:
     kinds = np.array([grammar.KIND[name] for name in grammar.NAMES])
     texts += [(_Walk(line.tokens, line.boxes).said, 0.5) for line in made]
     arrays = {"trigrams": _trigrams(texts), "letters": shares / np.bincount(kinds, shares)[kinds]}
+    counts = Counter(label for line in drawn[: len(made)] + made for label in line.labels)
+    arrays["labels"] = np.log(np.array([counts[label] + 1 for label in LABELS]) / counts.total())
     arrays |= {f"kernel{n}": kernel for n, kernel in enumerate(model.coefs_)}
     arrays |= {f"bias{n}": bias for n, bias in enumerate(model.intercepts_)}
     out.mkdir(parents=True, exist_ok=True)

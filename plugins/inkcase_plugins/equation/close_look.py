@@ -31,26 +31,34 @@ class Found:
 
 def _belonging(seen: Symbols, first: Symbols, picture: Picture, angle: float) -> Array:
     """Less than 1 for what a crop has made: of a brace or a box that the first look knew for no symbol,
-    and of the neighbouring lines at the picture's edge."""
+    and of the neighbouring lines and the border at the picture's edge."""
     if not len(seen):
         return seen.presence
     size, (x, _) = first.size, seen.centres.T
     outside = np.maximum(first.bounds[0] - x, x - first.bounds[2]) > 0.2 * size
-    _, top, _, bottom = seen.moved(turning(-angle)).boxes.T
+    left, top, right, bottom = seen.moved(turning(-angle)).boxes.T
     cut = np.minimum(top, picture.height - bottom) < 0.08 * size
     off_line = abs(seen.axes - np.median(first.axes)) > 0.45 * size
     small = (bottom - top < 0.45 * size) & ((seen.levels[:, 0] > 0.5) | (seen.axes > np.median(first.axes)))
-    return np.where(outside, 0.4, 1) * np.where(cut & off_line & small, 0.3, 1).astype(np.float32)
+    border = np.minimum(right, picture.width - left) < 0.2 * size
+    return np.select([cut & off_line & small, outside, border], [0.3, 0.4, 0.45], 1).astype(np.float32)
 
 
-def close_look(picture: Picture, first: Symbols, others: Symbols, angle: float) -> Found | None:
+def _is_apart(group: Symbols, line: Symbols) -> bool:
+    clear = max(line.bounds[1] - group.bounds[3], group.bounds[1] - line.bounds[3]) > 0.3 * line.size
+    return bool(clear and group.evidence < 0.4 * line.evidence)
+
+
+def close_look(
+    picture: Picture, pieces: Array, first: Symbols, others: Symbols, angle: float
+) -> Found | None:
     """`first` and `others` are the line's symbols and its neighbours', level at `angle`."""
     if turn := lines.slope(first):
         first, others, angle = first.moved(turning(turn)), others.moved(turning(turn)), angle + turn
     size = max(first.size, proposals.SMALLEST)
     box = first.bounds + size * np.array([-1.2, -0.45, 1.2, 0.45], np.float32)
     views = [look(picture, angle, box, share * SIZE / size, wider) for share, wider in CLOSE_LOOKS]
-    seen = agreed([view.symbols for view in views], 0.1 * size)
+    seen = proposals.outside_braces(agreed([view.symbols for view in views], 0.1 * size), pieces, angle)
     ours, theirs = (
         np.abs(seen.centres[:, None] - each.centres).dot((0.6, 1)).min(1, initial=np.inf)
         for each in (first, others)
@@ -62,6 +70,10 @@ def close_look(picture: Picture, first: Symbols, others: Symbols, angle: float) 
     seen = replace(seen, presence=seen.presence * _belonging(seen, first, picture, angle))
     if not len(seen):
         return None
+    # A false bar or exponent of the first look may have tied in marks that now stand apart.
+    groups = sorted((seen[own] for own in lines.grouped(seen)), key=lambda group: -group.evidence)
+    if len(groups) > 1 and all(_is_apart(group, groups[0]) for group in groups[1:]):
+        seen = groups[0]
     return Found(
         seen,
         angle,

@@ -50,9 +50,9 @@ def _may_be_a_line(group: Symbols, prose: Array, among_prose: bool) -> bool:
     return not among_prose or bool(len(group) >= 3 and group.are(*RELATIONS).any())
 
 
-def _lines_in(picture: Picture, views: list[View], task: Task) -> Iterator[Found]:
+def _lines_in(picture: Picture, pieces: Array, views: list[View], task: Task) -> Iterator[Found]:
     symbols, prose = Symbols.joined([view.symbols for view in views]), np.vstack([v.prose for v in views])
-    symbols = symbols[symbols.presence > 0.12]
+    symbols = proposals.outside_braces(symbols[symbols.presence > 0.12], pieces, 0)
     if not len(symbols):
         return
     if len(symbols) > MOST_SYMBOLS:
@@ -68,7 +68,9 @@ def _lines_in(picture: Picture, views: list[View], task: Task) -> Iterator[Found
     ]
     for done, group in enumerate(kept):
         task.progress("Reading maths", done, len(kept))
-        if found := close_look(picture, group, Symbols.joined([g for g in kept if g is not group]), angle):
+        if found := close_look(
+            picture, pieces, group, Symbols.joined([g for g in kept if g is not group]), angle
+        ):
             yield found
 
 
@@ -97,13 +99,13 @@ def find(picture: Picture, task: Task) -> tuple[list[Found], int]:
             task.progress("Looking for maths")
             views.append(_first_look(picture, region, size))
         prose += sum(len(view.prose) for view in views)
-        found += _lines_in(picture, views, task) if views else ()
+        found += _lines_in(picture, boxes, views, task) if views else ()
         read = [each.box for each in found if each.symbols.evidence > 0.6 * len(each.symbols)]
         weights = (
             weights * ~seeds * (shared_area(boxes, np.reshape(read, (-1, 4)))[1].max(1, initial=0) < 0.5)
         )
     if prose < SOME_PROSE and not any(each.symbols.evidence > 0.7 for each in found):
-        found += _lines_in(picture, [_at_a_guess(picture)], task)
+        found += _lines_in(picture, boxes, [_at_a_guess(picture)], task)
     found.sort(key=lambda each: -each.symbols.evidence)
     places = np.reshape([each.box for each in found], (-1, 4))
     shares = shared_area(places, places)[1]

@@ -5,6 +5,9 @@ import string
 from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
+from numpy.typing import NDArray
+
 import inkcase_models
 from inkcase_plugins.equation.alphabet import CAPITALS, DIGITS, LABELS, LETTERS
 from inkcase_plugins.equation.scripts import WEIGHTS
@@ -27,6 +30,11 @@ def tables() -> tuple[list[list[list[float]]], dict[str, float]]:
     """The log chance of a kind after two others, and each letter's share of its kind."""
     stored = inkcase_models.arrays(WEIGHTS)
     return stored["trigrams"].tolist(), dict(zip(NAMES, stored["letters"].tolist(), strict=True))
+
+
+def usual() -> NDArray[np.float32]:
+    """The log share of each of `LABELS` among all symbols, which the networks have already learnt."""
+    return inkcase_models.arrays(WEIGHTS)["labels"]
 
 
 def within_kind(token: str, earlier: Sequence[str]) -> float:

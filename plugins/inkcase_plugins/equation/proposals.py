@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from inkcase_plugins.equation.symbols import Array, shared_area
-from inkcase_plugins.equation.views import Picture
+from inkcase_plugins.equation.alphabet import ROOT
+from inkcase_plugins.equation.symbols import Array, Symbols, shared_area
+from inkcase_plugins.equation.views import Picture, turning
 from inkcase_plugins.ink.isolate import above, isolate
 
 WORKING_SIDE = 1700
@@ -52,3 +53,14 @@ def regions(boxes: Array, seeds: Array, size: float) -> Iterator[Array]:
         found = merged
     found = np.array((np.add(merged, (3, 0, -3, 0))) * step + np.tile(origin, 2), np.float32)
     yield from found[shared_area(seeds, found)[1].max(0) > 0.5]
+
+
+def outside_braces(symbols: Symbols, boxes: Array, angle: float) -> Symbols:
+    """Without those that are only a part of a long upright stroke. They are level at `angle`."""
+    if not len(symbols):
+        return symbols
+    (width, height), own = (boxes[:, 2:] - boxes[:, :2]).T, symbols.moved(turning(-angle)).boxes
+    long = (height > 2.8 * symbols.size) & (width < 0.22 * height)
+    inside = shared_area(own, boxes[long], 0.15 * symbols.size)[1] > 0.65
+    partial = (own[:, 3] - own[:, 1])[:, None] < 0.65 * height[long]
+    return symbols[np.flatnonzero(~(inside & partial).any(1) | symbols.are(ROOT))]

@@ -7,7 +7,7 @@ import numpy as np
 
 import inkcase_models
 from inkcase.sdk import Figure, Finding, Mark, Reading, Sample, Section, Settings, Task, Unsuitable, box
-from inkcase_plugins.equation import cells, fields, scripts, syntax, typeset, wording
+from inkcase_plugins.equation import cells, fields, scripts, second_opinion, syntax, typeset, wording
 from inkcase_plugins.equation.finding_lines import find
 from inkcase_plugins.equation.lines import reading_order
 from inkcase_plugins.equation.notation import latex
@@ -131,12 +131,15 @@ class EquationReader:
     """Implements `inkcase.sdk.Reader`."""
 
     def models(self) -> dict[str, str]:
-        return {name: inkcase_models.sha256(name) for name in (cells.NETWORK, scripts.WEIGHTS)}
+        return {
+            name: inkcase_models.sha256(name)
+            for name in (cells.NETWORK, second_opinion.NETWORK, scripts.WEIGHTS)
+        }
 
     def read(self, sample: Sample, settings: Settings, task: Task) -> list[Reading]:
         picture = Picture(sample.gray)
         found, prose = find(picture, task)
-        lines = [line for each in found if (line := recognised(each))]
+        lines = [line for each in found if (line := recognised(second_opinion.weighed(each)))]
         if not (lines := maths_among(lines, prose, picture, bool(settings.get("unasked")))):
             raise Unsuitable("no maths was found on the page")
         order = reading_order(np.array([line.found.box for line in lines]))

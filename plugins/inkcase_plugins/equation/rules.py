@@ -32,8 +32,12 @@ def _followed(ink: Mask, others: Array, start: Array, way: int, tilt: float = 0)
             break
         if others[y // CELL, x // CELL] < 0.5:
             end = x, y
-    ruling = abs(end[0] - first[0]) > SIZE and not MARGIN + 1 < end[0] < ink.shape[1] - MARGIN - 3
-    return (first[0] + 0.5, first[1] + 0.5) if ruling else (end[0] + 0.5, end[1] + 0.5)
+    return end[0] + 0.5, end[1] + 0.5
+
+
+def _is_ruling(ink: Mask, start: float, end: float) -> bool:
+    """Whether a stroke was followed far, and out of the picture."""
+    return abs(end - start) > SIZE and not MARGIN + 2 < end < ink.shape[1] - MARGIN - 3
 
 
 def _others(cells: Cells) -> Array:
@@ -53,7 +57,8 @@ def _roof_end(cells: Cells, ink: Mask, hook: Array) -> tuple[float, float]:
                 ((column + 0.3) * CELL, (row + 0.5) * CELL),
             )
         column += 1
-    return _followed(ink, _others(cells), np.array(end).clip(0), 1)
+    further = _followed(ink, _others(cells), np.array(end).clip(0), 1)
+    return end if _is_ruling(ink, end[0], further[0]) else further
 
 
 def with_roofs(found: Symbols, cells: Cells, ink: Mask) -> Symbols:
@@ -104,6 +109,8 @@ def bars(cells: Cells, ink: Mask) -> Symbols:
         (x0, y0), (x1, y1) = (
             _followed(ink, others, at, way, tilt) for at, way in zip(ends, (-1, 1), strict=True)
         )
+        if _is_ruling(ink, x.min(), x0) or _is_ruling(ink, x.max(), x1):
+            (x0, y0), (x1, y1), own = middle, middle, own * min(1, 0.3 / masses[piece])
         x0, x1 = min(x0, x.min() - 1), max(x1, x.max() + 1)
         for number, (u0, v0, u1, v1) in enumerate(spans):
             meeting = (max(x0, u0) + min(x1, u1)) / 2
@@ -118,7 +125,7 @@ def bars(cells: Cells, ink: Mask) -> Symbols:
     if not spans:
         return Symbols.joined([])
     weights, (left, start, right, end) = np.array(members), np.array(spans, np.float32).T
-    found = cells.mean(weights, np.minimum(0.2 + 0.16 * weights.sum(1), 0.95))
+    found = cells.mean(weights, np.minimum(0.1 + 0.2 * weights.sum(1), 0.95))
     boxes = np.column_stack([left, np.minimum(start, end) - 1, right, np.maximum(start, end) + 1])
     chances = found.chances + np.eye(1, found.chances.shape[1], INDEX[BAR], dtype=np.float32)
     return Symbols(boxes, np.float32(0.5) * chances, found.levels, found.presence, end - start)

@@ -17,7 +17,9 @@ _PLAIN_SIGNS = {*RELATIONS, "+", r"\times", r"\div"}  # dates, numbering and tab
 
 
 def _quality(line: Recognised) -> float:
-    return line.symbols.evidence / max(np.sum(np.where(line.symbols.slight, 0.2, 1)), 1)
+    """From 0 to 1: how plainly its symbols are there, and how few other candidates stand among them."""
+    spare = max(len(line.found.symbols) - 1.4 * len(line.choices), 0)
+    return line.symbols.evidence / max(np.sum(np.where(line.symbols.slight, 0.2, 1)) + 0.5 * spare, 1)
 
 
 def _plainly_maths(line: Recognised, signs: set[str]) -> bool:
@@ -46,7 +48,7 @@ def _belongs(line: Recognised, best: Recognised, picture: Picture) -> bool:
     if not 0.5 < line.symbols.size / best.symbols.size < 2:
         return _plainly_maths(line, _PLAIN_SIGNS)
     if _SIGNS & set(line.tokens) and len(line.choices) >= 3:
-        return _plainly_maths(line, _SIGNS) or (quality > 0.6 and len(line.choices) >= 5 and _is_sum(line))
+        return _plainly_maths(line, _SIGNS) or (quality > 0.7 and len(line.choices) >= 5 and _is_sum(line))
     number = all(token in (*DIGITS, ".", ",", "-", "=") for token in line.tokens)
     return number and quality > (0.8 if len(line.choices) > 1 else 0.92) and line.tokens != ["1"]
 
@@ -65,7 +67,7 @@ def maths_among(lines: list[Recognised], prose: int, picture: Picture, unasked: 
         return [line for line in lines if _plainly_maths(line, set(RELATIONS))]
     if not lines or (unasked and not any(_plainly_maths(line, _PLAIN_SIGNS) for line in lines)):
         return []
-    best = max(lines, key=lambda line: line.symbols.evidence)
+    best = max(lines, key=lambda line: line.symbols.evidence * _quality(line) ** 4)
     kept, dropped = list[Recognised](), list[Recognised]()
     for line in lines:
         (kept if _belongs(line, best, picture) else dropped).append(line)

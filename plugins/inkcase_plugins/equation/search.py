@@ -26,6 +26,7 @@ class Weights:
 
     grammar: float = 0.45
     letters: float = 0.45
+    rarity: float = 0.2  # takes back the preference for common symbols that networks and grammar both have
     boxes: float = 1.5
     levels: float = 0.5
     presence: float = 3.5
@@ -68,6 +69,7 @@ class _Search:
         chances[symbols.are(BAR)] *= 0.2 * unlikely[symbols.are(BAR), None]
         chances[:, [INDEX[BAR], INDEX[ROOT], INDEX[PROSE]]] = 0
         scores = np.log(chances + 1e-7) - weights.foreign * ~np.isin(LABELS, SCHOOL)
+        scores -= weights.rarity * (grammar.usual() + 4).clip(-3.5)
         self.labels = [
             [(LABELS[n], float(own[n])) for n in np.argsort(-own)[:MOST_LABELS] if own[n] > own.max() - 6.5]
             for own in scores
