@@ -20,7 +20,7 @@ from inkcase.gui.background import Lane
 from inkcase.gui.window import MainWindow
 from inkcase.imaging.looks import Filters
 from inkcase.sdk import Region
-from inkcase_resources import puzzles
+from inkcase_resources import maths, puzzles
 from tests import samples
 
 FRAMES = 120
@@ -108,6 +108,10 @@ def _jobs(watch, scans, work):
     watch.wait(lambda: space.commands.bring_in([photo], Description("", "other")))
     job("read a Sudoku, the first time", named["auto"].trigger)
     job("correct a cell", lambda: space.findings.editor.entered.emit("r1c1", "5"))
+    photo = samples.save(work / "maths.jpg", puzzles.photographed(maths.sheet()))
+    watch.wait(lambda: space.commands.bring_in([photo], Description("", "other")))
+    job("read six lines of maths, the first time", named["auto"].trigger)
+    job("retype a line", lambda: space.findings.editor.entered.emit("line", "x^2 = 2"))
     page_id = case.present("questioned")[0].pages[0].id
     watch.wait(lambda: space.show_page(page_id))
     mark = Annotation(page_id, "distance", ((100, 100), (400, 140)))

@@ -20,7 +20,7 @@ class Found:
     symbols: Symbols
     angle: float
     view: View
-    prose: int  # cells of it in and beside the line
+    unread: bool  # there is prose, or other ink that no line accounts for, in or beside it
 
     @property
     def box(self) -> Array:
@@ -58,7 +58,9 @@ def close_look(
     size = max(first.size, proposals.SMALLEST)
     box = first.bounds + size * np.array([-1.2, -0.45, 1.2, 0.45], np.float32)
     views = [look(picture, angle, box, share * SIZE / size, wider) for share, wider in CLOSE_LOOKS]
-    seen = proposals.outside_braces(agreed([view.symbols for view in views], 0.1 * size), pieces, angle)
+    seen = proposals.outside_braces(
+        agreed([first, *(view.symbols for view in views)], 0.1 * size), pieces, angle
+    )
     ours, theirs = (
         np.abs(seen.centres[:, None] - each.centres).dot((0.6, 1)).min(1, initial=np.inf)
         for each in (first, others)
@@ -74,9 +76,5 @@ def close_look(
     groups = sorted((seen[own] for own in lines.grouped(seen)), key=lambda group: -group.evidence)
     if len(groups) > 1 and all(_is_apart(group, groups[0]) for group in groups[1:]):
         seen = groups[0]
-    return Found(
-        seen,
-        angle,
-        views[0],
-        within(views[0].prose, seen.bounds + size * np.array([-1.2, 0, 1.2, 0], np.float32)),
-    )
+    reach = seen.bounds + size * np.array([-1.2, 0, 1.2, 0], np.float32)
+    return Found(seen, angle, views[0], within(views[0].prose, reach) > 3)

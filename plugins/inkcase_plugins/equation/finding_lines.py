@@ -1,6 +1,7 @@
 """Finds the lines of maths on a picture: a first look at all its writing, then a close look at each line."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -83,11 +84,20 @@ def _at_a_guess(picture: Picture) -> View:
     return max((_first_look(picture, whole, size) for size in sizes), key=lambda view: view.symbols.evidence)
 
 
+def _beside(line: Found, pieces: Array) -> Found:
+    """`pieces` belong to no line. One of a symbol's size close to this line may be a lost part of it."""
+    size = line.symbols.size
+    width, height = (pieces[:, 2:] - pieces[:, :2]).T / size
+    near = shared_area(pieces, (line.box + size * np.array([-2.5, -0.6, 2.5, 0.6]))[None])[1][:, 0] > 0
+    lost = near & (height > 0.6) & (height < 5) & ((height < 2.8) | (width > 0.3 * height))
+    return replace(line, unread=True) if lost.any() else line
+
+
 def find(picture: Picture, task: Task) -> tuple[list[Found], int]:
     """The candidate lines in no order, and how many cells of prose there are."""
     boxes, weights = proposals.pieces(picture)
     found: list[Found] = []
-    prose, total = 0, weights.sum()
+    prose, total, penned = 0, weights.sum(), boxes[weights > 0]
     for _ in range(MOST_SIZES):
         if weights.sum() <= total * (0.4 if prose > SOME_PROSE else 0.12 if found else 0):
             break
@@ -110,4 +120,5 @@ def find(picture: Picture, task: Task) -> tuple[list[Found], int]:
     places = np.reshape([each.box for each in found], (-1, 4))
     shares = shared_area(places, places)[1]
     covered = np.tril(np.maximum(shares, shares.T), -1) > 0.6
-    return [each for each, under in zip(found, covered, strict=True) if not under.any()], prose
+    left = penned[shared_area(penned, places)[1].max(1, initial=0) < 0.5]
+    return [_beside(each, left) for each, under in zip(found, covered, strict=True) if not under.any()], prose

@@ -12,7 +12,7 @@ from inkcase_plugins.equation.alphabet import DIGITS, LABELS, OPERATORS, RELATIO
 from inkcase_plugins.equation.cells import softmax
 from inkcase_plugins.equation.close_look import Found
 from inkcase_plugins.equation.search import Placed
-from inkcase_plugins.equation.symbols import Symbols
+from inkcase_plugins.equation.symbols import Symbols, shared_area
 
 TEMPERATURE = 1.5  # the search's scores count some evidence twice
 AMBIGUOUS = 0.6  # the confidence of a choice that the ink cannot settle
@@ -67,6 +67,13 @@ def _unread_ink(found: Found, read: Symbols) -> bool:
     """Whether the line holds a mark as large as a symbol that none of its symbols accounts for."""
     read = read.moved(found.view.matrix)
     size, left = read.size, (found.view.ink > 130).astype(np.uint8)
+    strokes = cv2.connectedComponentsWithStats(left)[2][1:, :4].astype(np.float32)
+    strokes = strokes[strokes[:, 3] > 0.6 * size]
+    strokes[:, 2:] += strokes[:, :2]
+    inside = shared_area(strokes, read.boxes, 2)[1]
+    held = np.bincount(inside.argmax(1), inside.max(1) > 0.7, len(read))
+    if np.any(held[read.are(*"()[]1/")] > 1):  # one upright stroke has swallowed its neighbour
+        return True
     for box in np.maximum(read.boxes + np.array([-3, -3, 4, 4], np.float32), 0).astype(int):
         left[box[1] : box[3], box[0] : box[2]] = 0
     x0, y0, x1, y1 = np.maximum(read.bounds + size * np.array([-0.9, 0.1, 0.9, -0.1], np.float32), 0).astype(
@@ -111,4 +118,4 @@ def recognised(found: Found) -> Recognised | None:
     readings = [(list(tokens), chance) for tokens, chance in lines.items()]
     placed = [(token, symbol) for token, (_, symbol) in zip(readings[0][0], parses[0], strict=True)]
     line = Recognised(found, placed, choices, readings)
-    return line.doubted() if found.prose > 3 or _unread_ink(found, line.symbols) else line
+    return line.doubted() if found.unread or _unread_ink(found, line.symbols) else line

@@ -26,12 +26,13 @@ class Weights:
 
     grammar: float = 0.45
     letters: float = 0.45
+    novel: float = 0.5  # a letter that the line has not had yet
     rarity: float = 0.2  # takes back the preference for common symbols that networks and grammar both have
     boxes: float = 1.5
     levels: float = 0.5
     presence: float = 3.5
-    keeping: float = 4.5
-    bracket: float = 3.5
+    keeping: float = 2.8
+    bracket: float = 6.0
     foreign: float = 2.0  # a symbol or a subscript that school maths does not have
     overlap: float = 3.0
 
@@ -67,6 +68,10 @@ class _Search:
         unlikely = np.exp(-4 * (length - 1.1).clip(0, 3) - 12 * (astray - 0.25).clip(0, 1))
         chances[:, INDEX["-"]] += chances[:, INDEX[BAR]]
         chances[symbols.are(BAR)] *= 0.2 * unlikely[symbols.are(BAR), None]
+        # A quick exponent 2 shrinks to a tick, which the training writers' letters are most like.
+        chances[:, INDEX["2"]] += symbols.levels[:, 1] * (
+            chances[:, [INDEX[c] for c in "vrz"]] @ (1, 0.4, 0.4)
+        )
         chances[:, [INDEX[BAR], INDEX[ROOT], INDEX[PROSE]]] = 0
         scores = np.log(chances + 1e-7) - weights.foreign * ~np.isin(LABELS, SCHOOL)
         scores -= weights.rarity * (grammar.usual() + 4).clip(-3.5)
@@ -84,6 +89,7 @@ class _Search:
         score += self.weights.grammar * self.trigrams[first][second][kind]
         if token in grammar.NAMES or token in DIGITS:
             score += self.weights.letters * (grammar.within_kind(token, letters) + math.log(10))
+            score -= self.weights.novel * (token not in DIGITS and token not in letters)
             letters += (token,) * (token not in DIGITS)
         placed = (*parse.placed, (token, symbol))
         return Parse(parse.score + score, placed, (second, kind), letters, parse.levels, parse.outer)

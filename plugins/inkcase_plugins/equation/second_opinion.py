@@ -16,8 +16,8 @@ from inkcase_plugins.ink import Mask
 NETWORK = "equation/crops.onnx"
 SIDE, FILLED = 40, 26  # of a crop, and of the symbol in it
 NOTHING = INDEX[PROSE]  # its answer for a box that does not hold one whole symbol
-SHARES = 0.6, 0.5  # of the detector's log chances, and of these
-DOUBTING = 0.25  # how far its sense of "nothing" moves the log odds of presence
+SHARES = 1.0, 0.5  # of the detector's log chances, and of these
+DOUBTING = 0.35  # how far its sense of "nothing" moves the log odds of presence
 
 
 def crops(ink: Mask, boxes: Array) -> Mask:

@@ -1,14 +1,14 @@
 """One case in the window, on synthetic pages, from intake to an amended report."""
 
-from PyQt6.QtCore import QPointF
-from PyQt6.QtWidgets import QFileDialog
+from PyQt6.QtCore import QPointF, Qt
+from PyQt6.QtWidgets import QApplication, QFileDialog
 
 from inkcase.cases import issued
 from inkcase.cases.verify import verify
 from inkcase.gui.case_dialogs import CustodyDialog
 from inkcase.gui.report_dialogs import IssuedDialog, ReportDialog
 from inkcase.sdk import Task
-from inkcase_resources import puzzles
+from inkcase_resources import maths, puzzles
 from tests.samples import pdf_pages, save
 
 
@@ -61,6 +61,15 @@ def read(user, folder):
         user.drop(save(folder / f"{number}.jpg", puzzles.photographed(sheet)), role="other", form="photo")
         user.press("auto")
         assert words in user.words() and user.space.right.isHidden()
+    user.drop(save(folder / "maths.jpg", maths.sheet(["17+25=43"])), role="other", form="photo")
+    user.press("auto")
+    assert "17 + 25 = 42, not 43" in user.words()
+    editor = user.space.findings.editor
+    editor.text.setText("17 × 2,5 = 43")
+    user.qtbot.keyClick(editor.text, Qt.Key.Key_Return)
+    user.settle()
+    user.press("copy")
+    assert "42.5, not 43" in user.words() and QApplication.clipboard().text() == r"17\times2,5=43"
 
 
 def test_from_intake_to_an_amended_report(user, scans, tmp_path, monkeypatch):
@@ -81,6 +90,7 @@ def test_from_intake_to_an_amended_report(user, scans, tmp_path, monkeypatch):
     for words in (
         *("In a sealed envelope", "Writer A probably wrote", "Bo Reviewer", "Sudoku on X1", "Kakuro on X2"),
         *("The opening words", "Viewing filters on Q1: levels", "[1] The d has an open loop.", "25.4 mm"),
+        *("Maths on X4", "42.5, not 43"),
         *("Comparison chart: Q1 and writer A", "“and”: 2 from Q1 and 1 from writer B"),
     ):
         assert words in text
@@ -92,7 +102,7 @@ def test_from_intake_to_an_amended_report(user, scans, tmp_path, monkeypatch):
     user.press("scale")
     user.drag((200, 600), (1400, 600))
     user.fill(length="2", unit="inches")
-    assert ["(stale)" in line for line in headlines(user)] == [True] * 4 + [False] * 3
+    assert ["(stale)" in line for line in headlines(user)] == [True] * 4 + [False] * 4
     user.press("writer")
     user.press("reports")
     user.dialog(IssuedDialog).amend.click()
