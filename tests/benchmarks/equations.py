@@ -12,6 +12,8 @@ from inkcase_training.equations.writing import real_lines
 from tests.benchmarks import fuzzing
 from tests.benchmarks.common import inkcase, main, ms, row
 
+WORKSHEETS = "divyaprabha"  # how their files' names begin
+
 
 def comparable(tokens):
     """Without braces round a single token."""
@@ -55,7 +57,7 @@ def photos(given):
     pictures = truths.load(given.data / "equations" / "photos")
     _header()
     _score("photos", pictures)
-    _score("their four worksheets", [each for each in pictures if each[0].name.startswith("divyaprabha")])
+    _score("their four worksheets", [each for each in pictures if each[0].name.startswith(WORKSHEETS)])
 
 
 def lines(given):

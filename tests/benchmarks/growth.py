@@ -17,7 +17,7 @@ from inkcase.cases.benchwork import Annotation
 from inkcase.cases.case import Case
 from inkcase.cases.planning import Planner
 from inkcase.gui.launch import has_display
-from inkcase_resources import puzzles
+from inkcase_resources import maths, puzzles
 from tests import samples
 from tests.benchmarks.common import measured, ms, row, scratch
 
@@ -70,6 +70,8 @@ def _file_costs(given, times):
         "questioned,known\n" + "".join(f"{a},{b}\n" for a, b in pairwise(writing[: 5 * times + 1]))
     )
     (typed := folder / "typed.txt").write_text(f"{puzzles.SUDOKU}\n" * 500 * times)
+    (sums := folder / "sums.txt").write_text("".join(f"{n}x^2 - 3x = {n}/7\n" for n in range(20 * times)))
+    sheet = samples.save(folder / "sums.png", maths.sheet(maths.LINES[:4] * times))
     (lab := folder / "lab").mkdir()
     rows = [(f"{hand}-{sitting}.png", hand, sitting) for hand in range(22 * times) for sitting in range(2)]
     for name, hand, sitting in rows:
@@ -84,6 +86,8 @@ def _file_costs(given, times):
         "compare 5 pairs": ("compare", "--pairs", pairs),
         "read 5 photos, any kind": ("read", "auto", *photos, "--overlay", folder / "overlays"),
         "solve 500 typed puzzles": ("solve", "sudoku", typed),
+        "read 4 lines of maths": ("read", "equation", sheet),
+        "solve 20 typed equations": ("solve", "equation", sums),
         "follow 30 frames": ("live", film, "-o", folder / "out.mp4"),
         "validate on 44 words": ("validate", lab, "--word", "and", "-o", folder / "validation.pdf"),
         "calibrate on 44 words": ("calibrate", lab, "--word", "and", "--name", "ours"),

@@ -15,10 +15,12 @@ from inkcase_plugins.kakuro import reader as kakuro_reader
 from inkcase_plugins.kakuro import solver as kakuro
 from inkcase_plugins.sliding.optimal import shortest
 from inkcase_plugins.sudoku import solver as sudoku
+from inkcase_training.equations import truths
 from inkcase_training.puzzles import photos
 from tests.benchmarks import growth, peers
 from tests.benchmarks import writer_sets as sets
 from tests.benchmarks.common import INKCASE, compare, inkcase, main, ms, row, timed
+from tests.benchmarks.equations import WORKSHEETS, school_subset
 
 UNTIL_PAINTED = """
 import os, sys
@@ -87,27 +89,36 @@ def writer(given):
     row("a worker's peak memory for two pages", f"{int(peak.stdout) // 1024} MB")
 
 
+def _resized(given, picture, megapixels):
+    if not (path := given.work / f"{megapixels}mp-{picture.stem}.jpg").exists():
+        image = Image.open(picture).convert("RGB")
+        zoom = (1e6 * megapixels / image.width / image.height) ** 0.5
+        image.resize((round(zoom * image.width), round(zoom * image.height))).save(path, quality=92)
+    return path
+
+
+def _reading(label, kind, paths):
+    each = warm(lambda own: inkcase("read", kind, *own, "--jobs", 1), paths)
+    baseline = decoding(list(dict.fromkeys(paths)))
+    row(label, ms(each), "Pillow's decoding", ms(baseline), f"{each / baseline:.1f}×")
+
+
+def maths(given):
+    for name in ("crohme-test2016", "hme100k"):
+        _reading(f"a cropped line, {name}", "equation", [p for p, _ in school_subset(given, name)][:80])
+    pages = [path for path, _ in truths.load(given.data / "equations" / "photos")]
+    whole = [path for path in pages if max(size := Image.open(path).size) < 2 * min(size)]
+    sheets = [path for path in whole if path.name.startswith(WORKSHEETS)]
+    others = [_resized(given, path, 12) for path in whole if path not in sheets]
+    _reading("a photo of maths, 12 MP", "equation", others)
+    _reading("a worksheet of 12 lines, 12 MP", "equation", 2 * [_resized(given, path, 12) for path in sheets])
+
+
 def reading(given):
     for name, kind in (("sudoku/mixed", "sudoku"), ("kakuro", "kakuro"), ("sliding", "sliding")):
         for megapixels in (1, 12):
-            paths = []
-            for photo in photos.load(given.data, name):
-                paths.append(path := given.work / f"{megapixels}mp-{photo.path.stem}.jpg")
-                if not path.exists():
-                    image = Image.open(photo.path).convert("RGB")
-                    zoom = (1e6 * megapixels / image.width / image.height) ** 0.5
-                    image.resize((round(zoom * image.width), round(zoom * image.height))).save(
-                        path, quality=92
-                    )
-            each = warm(lambda own, kind=kind: inkcase("read", kind, *own, "--jobs", 1), 2 * paths)
-            baseline = decoding(paths)
-            row(
-                f"{kind}, {megapixels} MP",
-                ms(each),
-                "Pillow's decoding",
-                ms(baseline),
-                f"{each / baseline:.1f}×",
-            )
+            pictures = [photo.path for photo in photos.load(given.data, name)]
+            _reading(f"{kind}, {megapixels} MP", kind, 3 * [_resized(given, p, megapixels) for p in pictures])
     one, two = (
         timed(lambda n=n: inkcase("read", "auto", given.data / "sudoku/wicht", "--jobs", n)) for n in (1, 2)
     )
@@ -197,7 +208,7 @@ def live(given):
     )
 
 
-PARTS = (growth.files, growth.case, growth.window, start, writer, reading, solvers, live)
+PARTS = (growth.files, growth.case, growth.window, start, writer, reading, maths, solvers, live)
 
 if __name__ == "__main__":
     main(__doc__, {part.__name__: part for part in PARTS})

@@ -21,6 +21,7 @@ class Found:
     angle: float
     view: View
     unread: bool  # there is prose, or other ink that no line accounts for, in or beside it
+    share: float = 1.0  # of all the pen strokes on the picture
 
     @property
     def box(self) -> Array:

@@ -29,7 +29,8 @@ def digits(value: Expr) -> float:
     if value.is_Rational:
         return math.log10(max(abs(value.p), value.q))
     if value.is_Pow and value.exp.is_number:
-        return digits(value.base) * min(abs(float(value.exp)), 1e9)
+        times = float(abs(value.exp)) if value.exp.is_Rational else 10 ** min(digits(value.exp), 9)
+        return digits(value.base) * min(times, 1e9)
     sizes = [digits(part) for part in value.args] or [0.5]
     return max(sizes) + math.log10(len(sizes)) if value.is_Add else sum(sizes)
 
@@ -147,7 +148,7 @@ class Evaluator:
 
 def tidied(number: Expr) -> Expr:
     """Multiplied out, with no square root in a denominator or under another, if that is shorter."""
-    if number.is_Rational:
+    if number.is_Number:
         return number
     forms = [number, sympy.expand(number)]
     if (

@@ -78,14 +78,13 @@ def _lines_in(picture: Picture, pieces: Array, views: list[View], task: Task) ->
 def _at_a_guess(picture: Picture) -> View:
     """For writing too faint to measure, or a lone dash."""
     whole = np.array([0, 0, picture.width, picture.height], np.float32)
-    sizes = {
-        max(min(whole.max() / count, picture.height / 1.4), proposals.SMALLEST) for count in (1.5, 5, 14)
-    }
+    guesses = whole.max(), *(min(whole.max() / count, picture.height / 1.4) for count in (2, 5, 14))
+    sizes = {max(guess, proposals.SMALLEST) for guess in guesses}
     return max((_first_look(picture, whole, size) for size in sizes), key=lambda view: view.symbols.evidence)
 
 
 def _beside(line: Found, pieces: Array) -> Found:
-    """`pieces` belong to no line. One of a symbol's size close to this line may be a lost part of it."""
+    """`pieces` hold no symbol. One of a symbol's size close to this line may be a lost part of it."""
     size = line.symbols.size
     width, height = (pieces[:, 2:] - pieces[:, :2]).T / size
     near = shared_area(pieces, (line.box + size * np.array([-2.5, -0.6, 2.5, 0.6]))[None])[1][:, 0] > 0
@@ -97,7 +96,7 @@ def find(picture: Picture, task: Task) -> tuple[list[Found], int]:
     """The candidate lines in no order, and how many cells of prose there are."""
     boxes, weights = proposals.pieces(picture)
     found: list[Found] = []
-    prose, total, penned = 0, weights.sum(), boxes[weights > 0]
+    prose, total, strokes = 0, weights.sum(), weights
     for _ in range(MOST_SIZES):
         if weights.sum() <= total * (0.4 if prose > SOME_PROSE else 0.12 if found else 0):
             break
@@ -120,5 +119,8 @@ def find(picture: Picture, task: Task) -> tuple[list[Found], int]:
     places = np.reshape([each.box for each in found], (-1, 4))
     shares = shared_area(places, places)[1]
     covered = np.tril(np.maximum(shares, shares.T), -1) > 0.6
-    left = penned[shared_area(penned, places)[1].max(1, initial=0) < 0.5]
+    held = strokes @ (shared_area(boxes, places)[1] > 0.5) / total if total else np.ones(len(found))
+    found, penned = [replace(f, share=float(s)) for f, s in zip(found, held, strict=True)], boxes[strokes > 0]
+    every = Symbols.joined([each.symbols.moved(turning(-each.angle)) for each in found])
+    left = penned[shared_area(penned, every.boxes[every.presence > 0.25], 1)[1].sum(1) < 0.3]
     return [_beside(each, left) for each, under in zip(found, covered, strict=True) if not under.any()], prose

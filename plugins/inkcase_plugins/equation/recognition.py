@@ -16,6 +16,7 @@ from inkcase_plugins.equation.symbols import Symbols, shared_area
 
 TEMPERATURE = 1.5  # the search's scores count some evidence twice
 AMBIGUOUS = 0.6  # the confidence of a choice that the ink cannot settle
+BLOT = 0.72  # a box this full of ink holds no legible symbol
 Choices = list[tuple[str, float]]  # likeliest first
 
 
@@ -64,7 +65,7 @@ def _raised_points(symbols: Symbols, placed: list[Placed]) -> dict[int, str]:
 
 
 def _unread_ink(found: Found, read: Symbols) -> bool:
-    """Whether the line holds a mark as large as a symbol that none of its symbols accounts for."""
+    """Whether the line holds a blot, or a mark as large as a symbol that its symbols do not account for."""
     read = read.moved(found.view.matrix)
     size, left = read.size, (found.view.ink > 130).astype(np.uint8)
     strokes = cv2.connectedComponentsWithStats(left)[2][1:, :4].astype(np.float32)
@@ -74,6 +75,11 @@ def _unread_ink(found: Found, read: Symbols) -> bool:
     held = np.bincount(inside.argmax(1), inside.max(1) > 0.7, len(read))
     if np.any(held[read.are(*"()[]1/")] > 1):  # one upright stroke has swallowed its neighbour
         return True
+    gray = found.view.gray  # in which, unlike the ink, a wide blot is still dark
+    dark = gray < (np.median(gray[left > 0]) + np.median(gray)) / 2 if left.any() else left
+    for x0, y0, x1, y1 in np.maximum(read.boxes, 0).astype(int):
+        if min(x1 - x0, y1 - y0) > 0.45 * size and dark[y0:y1, x0:x1].sum() > BLOT * (x1 - x0) * (y1 - y0):
+            return True
     for box in np.maximum(read.boxes + np.array([-3, -3, 4, 4], np.float32), 0).astype(int):
         left[box[1] : box[3], box[0] : box[2]] = 0
     x0, y0, x1, y1 = np.maximum(read.bounds + size * np.array([-0.9, 0.1, 0.9, -0.1], np.float32), 0).astype(

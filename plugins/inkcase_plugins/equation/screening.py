@@ -1,6 +1,7 @@
 """Which of the lines that were read are maths, and not words, numbering or dirt."""
 
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 
@@ -30,7 +31,26 @@ def _plainly_maths(line: Recognised, signs: set[str]) -> bool:
 
 
 def _is_sum(line: Recognised) -> bool:
-    return bool({*OPERATORS, *RELATIONS} & set(line.tokens)) or line.readings[0][1] > 0.8
+    """The lines and cells of a table pass for fractions, minus signs and ones, but seldom with confidence."""
+    sure = line.readings[0][1] > (0.4 if "-" in line.tokens else 0.7)
+    return bool(_PLAIN_SIGNS & set(line.tokens)) or (sure and not _is_scattered(line))
+
+
+def _is_scattered(line: Recognised) -> bool:
+    """Whether its neighbouring digits stand as far apart as those in the cells of a table."""
+    boxes = line.found.symbols.boxes
+    gaps = [
+        boxes[b, 0] - boxes[a, 2] for (s, a), (t, b) in pairwise(line.placed) if s in DIGITS and t in DIGITS
+    ]
+    return len(gaps) > 1 and bool(np.median(gaps) > 0.9 * line.symbols.size)
+
+
+def _is_equation(line: Recognised) -> bool:
+    """Whether it stands out from prose: a relation, with an operator or a number and two sides."""
+    shaped = (set(DIGITS) & set(line.tokens) and line.tokens[-1] not in RELATIONS) or {*OPERATORS} & {
+        *line.tokens
+    }
+    return bool(shaped) and _plainly_maths(line, set(RELATIONS)) and line.readings[0][1] > 0.4
 
 
 def _cut_off(line: Recognised, picture: Picture) -> bool:
@@ -42,7 +62,7 @@ def _belongs(line: Recognised, best: Recognised, picture: Picture) -> bool:
     """Whether a line is maths, on a page whose plainest line is `best`."""
     quality = _quality(line)
     if line is best:
-        return quality > 0.3 or len(line.choices) * line.symbols.size > 0.3 * picture.width
+        return quality > (0.3 if len(line.choices) > 2 else 0.5)
     if _cut_off(line, picture) and line.symbols.evidence < 0.6 * best.symbols.evidence:
         return _plainly_maths(line, set(RELATIONS))
     if not 0.5 < line.symbols.size / best.symbols.size < 2:
@@ -64,15 +84,16 @@ def maths_among(lines: list[Recognised], prose: int, picture: Picture, unasked: 
     """The more of the page is prose, the more a line must prove. So must a stray line beside good ones."""
     signed = sum(len(line.choices) for line in lines if _SIGNS & set(line.tokens))
     if is_prose(prose, signed):
-        return [line for line in lines if _plainly_maths(line, set(RELATIONS))]
+        return list(filter(_is_equation, lines))
     if not lines or (unasked and not any(_plainly_maths(line, _PLAIN_SIGNS) for line in lines)):
         return []
     best = max(lines, key=lambda line: line.symbols.evidence * _quality(line) ** 4)
     kept, dropped = list[Recognised](), list[Recognised]()
     for line in lines:
         (kept if _belongs(line, best, picture) else dropped).append(line)
-    # Many numbers with no sum among them are a table or a puzzle.
-    many = len(kept) > 1 and sum(len(line.choices) for line in kept) > 12
-    if many and not any(_plainly_maths(line, _SIGNS) and _is_sum(line) for line in kept):
-        return []
+    if not any(_plainly_maths(line, _SIGNS) and _is_sum(line) for line in kept):
+        # With no sum to show for it, only a few lines that are most of the picture's ink count.
+        many = len(lines) > 2 and sum(len(line.choices) for line in lines) > 12 and best.found.share < 0.5
+        if many or any(map(_is_scattered, kept)) or sum(line.found.share for line in kept) < 0.45:
+            return []
     return [_beside(line, dropped) for line in kept]

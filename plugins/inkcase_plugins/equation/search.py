@@ -34,6 +34,7 @@ class Weights:
     keeping: float = 2.8
     bracket: float = 6.0
     foreign: float = 2.0  # a symbol or a subscript that school maths does not have
+    alone: float = 4.0  # a letter or a bracket alone on its line
     overlap: float = 3.0
 
 
@@ -190,6 +191,16 @@ class _Search:
         chance = chances[INDEX[item.kind]] + 0.1 * chances[INDEX["-"]] * (item.kind == BAR)
         return self.keeping[item.symbol] + math.log(chance + 1e-4)
 
+    def _ended(self, parse: Parse) -> Parse:
+        """A symbol that stands alone has no grammar, and is most often a digit or a sign."""
+        if len(parse.placed) != 1:
+            return self._with(parse, grammar.END)
+        ((token, _),), start = parse.placed, KIND[grammar.END]
+        score = -self.weights.grammar * self.trigrams[start][start][KIND[token]]
+        return parse._replace(
+            score=parse.score + score - self.weights.alone * (token not in (*DIGITS, *"+-="))
+        )
+
     def line(self) -> list[Parse]:
         """The rows are laid out with and without each of the least certain bars and roots."""
         symbols = self.symbols
@@ -201,7 +212,7 @@ class _Search:
         found = []
         for dropped in chain.from_iterable(combinations(unsure, count) for count in range(len(unsure) + 1)):
             found += self.row([Parse()], rows(symbols, [n for n in range(len(symbols)) if n not in dropped]))
-        return _best([self._with(parse, grammar.END) for parse in found])
+        return _best([self._ended(parse) for parse in found])
 
 
 def _spanners(row: Sequence[Item]) -> set[int]:

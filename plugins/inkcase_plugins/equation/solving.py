@@ -44,12 +44,27 @@ def _is_rational(poly: sympy.Poly) -> bool:
     return bool(poly.domain.is_ZZ or poly.domain.is_QQ)
 
 
-def _roots(poly: sympy.Poly) -> tuple[list[Expr], list[Expr]]:
-    """The real roots, and the complex ones of its quadratic factors."""
+def _approximated(factor: sympy.Poly) -> list[Expr]:
+    """The real roots of an irreducible polynomial: exact if it has two terms, else to 20 figures."""
+    if len(factor.terms()) == 2:
+        return factor.real_roots()
+    roots = []
+    for (low, high), _ in factor.intervals():
+        while high - low > min(abs(low), abs(high)) / 10**20:
+            middle = (low + high) / 2
+            low, high = (middle, high) if factor.eval(middle) * factor.eval(low) > 0 else (low, middle)
+        roots.append(sympy.Float(low, 20))
+    return roots
+
+
+def _roots(
+    poly: sympy.Poly, zeros: Sequence[Expr], divisors: Sequence[Expr]
+) -> tuple[list[Expr], list[Expr]]:
+    """Its real roots at which all `zeros` vanish and no divisor does, and its quadratic factors' others."""
     rational = _is_rational(poly)
     if poly.degree() > 1 and poly.degree() * max(map(digits, poly.coeffs())) > MOST_DIGITS_BY_DEGREE:
         raise Unsuitable("its coefficients are too large for its degree")
-    real, unreal = list[Expr](), list[Expr]()
+    real, checked, unreal = list[Expr](), list[Expr](), list[Expr]()
     for factor in [each for each, _ in poly.factor_list()[1]] if rational else poly.terms_gcd()[1:]:
         a, *rest = factor.all_coeffs()
         if len(rest) == 1:
@@ -62,18 +77,23 @@ def _roots(poly: sympy.Poly) -> tuple[list[Expr], list[Expr]]:
                 (way * half - rest[0]) / (2 * a) for way in {-abs(side), abs(side)}
             )
         elif rational:
-            real += factor.real_roots()
+            shared = [
+                sympy.rem(numerator(each), factor.as_expr(), poly.gen) == 0 for each in (*zeros, *divisors)
+            ]
+            checked += (
+                _approximated(factor) if shared == [True] * len(zeros) + [False] * len(divisors) else []
+            )
         elif rest:
             raise Unsuitable("Inkcase solves above the second degree only with rational coefficients")
-    return real + [sympy.Integer(0)] * (not rational and poly.TC() == 0), unreal
+    for root in real + [sympy.Integer(0)] * (not rational and poly.TC() == 0):
+        at = {poly.gen: root}
+        if all(_vanishes(each, at) for each in zeros) and not any(_vanishes(each, at) for each in divisors):
+            checked.append(root)
+    return checked, unreal
 
 
 def _vanishes(value: Expr, solution: Solution) -> bool:
-    top = numerator(value)
-    if algebraic := [root for root in solution.values() if isinstance(root, sympy.CRootOf)]:
-        (unknown,) = solution
-        return bool(sympy.rem(top, algebraic[0].poly.as_expr(unknown), unknown) == 0)
-    left = sympy.expand(top.xreplace(solution))
+    left = sympy.expand(numerator(value).xreplace(solution))
     return bool(sign(left) == 0 if left.is_number else left == 0)
 
 
@@ -109,7 +129,7 @@ def _nonlinear(polys: Sequence[sympy.Poly], unknowns: Sequence[Expr]) -> list[So
             for known, own in left
             for each in solve([e for e in own if e.free_symbols == {unknown}], [unknown], ()).real
         ]
-        if any(value.has(sympy.CRootOf) for each in found for value in each.values()):
+        if any(value.has(sympy.Float) for each in found for value in each.values()):
             raise Unsuitable("its solutions have no short exact form")
     return found
 
@@ -123,16 +143,16 @@ def solve(differences: Sequence[Expr], unknowns: Sequence[Expr], divisors: Seque
     if any(poly.is_ground for poly in polys):
         return Solutions()
     if len(unknowns) == 1:
-        real, unreal = _roots(polys[0])
+        real, unreal = _roots(polys[0], [poly.as_expr() for poly in polys[1:]], divisors)
         found = [{unknowns[0]: root} for root in real]
-        found = [each for each in found if all(_vanishes(poly.as_expr(), each) for poly in polys[1:])]
     elif all(poly.total_degree() == 1 for poly in polys):
         found = _linear(polys, unknowns)
     elif len(polys) < len(unknowns):
         raise Unsuitable(f"it has {len(unknowns)} unknowns, and too few equations to fix them")
     else:
         found = _nonlinear(polys, unknowns)
-    found = [each for each in found if not any(_vanishes(divisor, each) for divisor in divisors)]
+    if len(unknowns) > 1:
+        found = [each for each in found if not any(_vanishes(divisor, each) for divisor in divisors)]
     if free := tuple(unknown for unknown in unknowns if found and unknown not in found[0]):
         return Solutions(tuple(found), free)
     found.sort(key=lambda each: [value.evalf(30) for value in each.values()])

@@ -76,6 +76,7 @@ class Picture:
 class View:
     """`symbols` and `prose` are in the levelled picture's pixels, which `matrix` takes to those of `ink`."""
 
+    gray: Mask
     ink: Mask
     matrix: Matrix
     symbols: Symbols
@@ -92,4 +93,4 @@ def look(picture: Picture, angle: float, box: NDArray[np.floating], zoom: float,
     ink = shading.stretched(gray, inside)
     symbols, prose = detect(ink)
     back = np.linalg.inv(matrix)
-    return View(ink, matrix, symbols.moved(back), through(back, prose))
+    return View(gray, ink, matrix, symbols.moved(back), through(back, prose))

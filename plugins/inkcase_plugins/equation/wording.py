@@ -23,7 +23,7 @@ def shortened(text: str, room: int = LONGEST) -> str:
 
 def exact(value: Expr) -> str:
     """For programs, such as 7/2 or 2*sqrt(3). A root with no short form is given to 15 figures."""
-    return str(value.evalf(15) if value.has(sympy.CRootOf) else value)
+    return str(value.evalf(15) if value.is_Float else value)
 
 
 def pretty(value: Expr) -> str:
@@ -44,7 +44,7 @@ def decimal(number: Expr) -> str:
 
 def equals(value: Expr) -> str:
     """Such as "= 4", "= 7/2 = 3.5" or "= √2 ≈ 1.414213562"."""
-    if value.has(sympy.CRootOf):
+    if value.is_Float:
         return decimal(value)
     plain = not value.is_number or value.has(sympy.I) or (value.is_Integer and abs(value) < 10**30)
     return f"= {pretty(value)}" + ("" if plain else f" {decimal(value)}")
