@@ -49,7 +49,7 @@ def _approximated(factor: sympy.Poly) -> list[Expr]:
     if len(factor.terms()) == 2:
         return factor.real_roots()
     roots = []
-    for (low, high), _ in factor.intervals():
+    for (low, high), _ in factor.intervals(fast=True):
         while high - low > min(abs(low), abs(high)) / 10**20:
             middle = (low + high) / 2
             low, high = (middle, high) if factor.eval(middle) * factor.eval(low) > 0 else (low, middle)
