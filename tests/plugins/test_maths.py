@@ -141,6 +141,9 @@ def test_roots(text, roots):
         ("6 ÷ 2(1 + 2)", "(= 9), or with the product first (= 1)"),
         ("9^9^9", "more than 4,000 digits"),
         ("(a+b+c+d)^40", "more than 600 terms"),
+        ("√" * 20 + "1.673", "root higher than the 100th"),
+        ("(123456789^((3 - √2)^7))^2", "more than 4,000 digits"),
+        ("10^7 + y = 49/y^14", "y ≈ −10000000"),
         ("2^x = 8", "not a polynomial"),
     ],
 )

@@ -63,7 +63,10 @@ def bounded(value: Expr) -> Expr:
         raise Unsuitable(f"it has more than {MOST_UNKNOWNS} unknowns")
     if _degree(value) > HIGHEST_DEGREE:
         raise Unsuitable(f"its degree is above {HIGHEST_DEGREE}")
-    if len(surds(value)) > MOST_ROOTS:
+    roots = surds(value)
+    if any(root.exp.is_Rational and root.exp.q > HIGHEST_ROOT for root in roots):
+        raise Unsuitable(f"it takes a root higher than the {HIGHEST_ROOT}th")
+    if len(roots) > MOST_ROOTS:
         raise Unsuitable(f"it has more than {MOST_ROOTS} different roots")
     if max(_terms(value)) > MOST_TERMS:
         raise Unsuitable(f"multiplied out, it would have more than {MOST_TERMS} terms")
@@ -141,8 +144,6 @@ class Evaluator:
             raise Undefined("that root or power of a negative number is not a real number")
         if digits(base) > MOST_DIGITS_UNDER_ROOT:
             raise Unsuitable(f"it takes a root of a number of more than {MOST_DIGITS_UNDER_ROOT} digits")
-        if exponent.is_Rational and exponent.q > HIGHEST_ROOT:
-            raise Unsuitable(f"it takes a root higher than the {HIGHEST_ROOT}th")
         return bounded((side * base) ** exponent * (-1 if side < 0 and exponent.p % 2 else 1))
 
 

@@ -108,12 +108,12 @@ def _finding(reading: Reading, verdict: Verdict) -> Finding:
         )
         figures = [Figure("The line as written, and as it was read.", png)]
     brief = verdict.brief if verdict.brief.startswith("=") else f"  {verdict.brief}"
+    restated = verdict.restates or not reading.outline
+    statement = verdict.statement if restated else f"Read as {said}. {verdict.statement}"
     return Finding(
         f"{wording.shortened(said.removesuffix(' ='), 48)} {brief}"
         + (" (check the reading)" if doubts else ""),
-        verdict.statement
-        if verdict.restates or not reading.outline
-        else f"Read as {said}. {verdict.statement}",
+        statement + " The reading is doubtful." * bool(doubts and reading.outline),
         "unsuitable" if verdict.refused and not reading.outline else "ok",
         data,
         tuple(remarks),

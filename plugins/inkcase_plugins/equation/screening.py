@@ -20,7 +20,7 @@ _PLAIN_SIGNS = {*RELATIONS, "+", r"\times", r"\div"}  # dates, numbering and tab
 def _quality(line: Recognised) -> float:
     """From 0 to 1: how plainly its symbols are there, and how few other candidates stand among them."""
     spare = max(len(line.found.symbols) - 1.4 * len(line.choices), 0)
-    return line.symbols.evidence / max(np.sum(np.where(line.symbols.slight, 0.2, 1)) + 0.5 * spare, 1)
+    return line.symbols.evidence / max(np.sum(np.where(line.symbols.slight, 0.2, 1)) + 0.5 * spare, 0.2)
 
 
 def _plainly_maths(line: Recognised, signs: set[str]) -> bool:
@@ -62,7 +62,7 @@ def _belongs(line: Recognised, best: Recognised, picture: Picture) -> bool:
     """Whether a line is maths, on a page whose plainest line is `best`."""
     quality = _quality(line)
     if line is best:
-        return quality > (0.3 if len(line.choices) > 2 else 0.5)
+        return quality > 0.3
     if _cut_off(line, picture) and line.symbols.evidence < 0.6 * best.symbols.evidence:
         return _plainly_maths(line, set(RELATIONS))
     if not 0.5 < line.symbols.size / best.symbols.size < 2:
