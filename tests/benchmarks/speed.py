@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from inkcase_plugins.kakuro import reader as kakuro_reader
 from inkcase_plugins.kakuro import solver as kakuro
@@ -91,7 +91,7 @@ def writer(given):
 
 def _resized(given, picture, megapixels):
     if not (path := given.work / f"{megapixels}mp-{picture.stem}.jpg").exists():
-        image = Image.open(picture).convert("RGB")
+        image = ImageOps.exif_transpose(Image.open(picture)).convert("RGB")
         zoom = (1e6 * megapixels / image.width / image.height) ** 0.5
         image.resize((round(zoom * image.width), round(zoom * image.height))).save(path, quality=92)
     return path
@@ -111,7 +111,7 @@ def maths(given):
     sheets = [path for path in whole if path.name.startswith(WORKSHEETS)]
     others = [_resized(given, path, 12) for path in whole if path not in sheets]
     _reading("a photo of maths, 12 MP", "equation", others)
-    _reading("a worksheet of 12 lines, 12 MP", "equation", 2 * [_resized(given, path, 12) for path in sheets])
+    _reading("a worksheet of 12 lines, 12 MP", "equation", [_resized(given, path, 12) for path in sheets])
 
 
 def reading(given):

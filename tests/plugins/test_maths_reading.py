@@ -72,7 +72,7 @@ def test_a_tight_crop_and_a_region_put_each_symbol_on_its_ink():
     assert np.sum(page < 150) < 0.1 * np.sum(maths.sheet(["17+25=43"], ruled=False) < 150)
 
 
-@pytest.mark.parametrize("symbol", ["7", "+", "-"])
+@pytest.mark.parametrize("symbol", ["7", "1", "+", "-"])
 def test_a_lone_symbol_is_read(symbol):
     page = maths.sheet([symbol], ruled=False)
     x, y, width, height = cv2.boundingRect((page < 150).astype(np.uint8))

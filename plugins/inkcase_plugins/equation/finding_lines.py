@@ -119,7 +119,8 @@ def find(picture: Picture, task: Task) -> tuple[list[Found], int]:
     places = np.reshape([each.box for each in found], (-1, 4))
     shares = shared_area(places, places)[1]
     covered = np.tril(np.maximum(shares, shares.T), -1) > 0.6
-    held = strokes @ (shared_area(boxes, places)[1] > 0.5) / total if total else np.ones(len(found))
+    reach = places + np.outer([each.symbols.size for each in found], (-0.3, -0.3, 0.3, 0.3))
+    held = strokes @ (shared_area(boxes, reach)[1] > 0.5) / total if total else np.ones(len(found))
     found, penned = [replace(f, share=float(s)) for f, s in zip(found, held, strict=True)], boxes[strokes > 0]
     every = Symbols.joined([each.symbols.moved(turning(-each.angle)) for each in found])
     left = penned[shared_area(penned, every.boxes[every.presence > 0.25], 1)[1].sum(1) < 0.3]

@@ -12,7 +12,7 @@ from inkcase_plugins.equation import grammar, scripts
 from inkcase_plugins.equation.alphabet import BAR, DIGITS, INDEX, LABELS, LEVELS, PROSE, ROOT, SCHOOL
 from inkcase_plugins.equation.grammar import CLOSE, KIND, OPEN
 from inkcase_plugins.equation.structure import Item, rows
-from inkcase_plugins.equation.symbols import Symbols, shared_area
+from inkcase_plugins.equation.symbols import Symbols, among, shared_area
 
 BEAM, DEPTH = 20, 8.0  # how many readings are kept, and how far below the best
 MOST_LABELS = 5
@@ -74,7 +74,7 @@ class _Search:
             chances[:, [INDEX[c] for c in "vrz"]] @ (1, 0.4, 0.4)
         )
         chances[:, [INDEX[BAR], INDEX[ROOT], INDEX[PROSE]]] = 0
-        scores = np.log(chances + 1e-7) - weights.foreign * ~np.isin(LABELS, SCHOOL)
+        scores = np.log(chances + 1e-7) - weights.foreign * ~among(SCHOOL)
         scores -= weights.rarity * (grammar.usual() + 4).clip(-3.5)
         self.labels = [
             [(LABELS[n], float(own[n])) for n in np.argsort(-own)[:MOST_LABELS] if own[n] > own.max() - 6.5]

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inkcase_plugins.equation.alphabet import BAR, EXTENT, INDEX, LABELS, LEVELS, ROOT, writing_size
+from inkcase_plugins.equation.alphabet import BAR, EXTENT, LABELS, LEVELS, ROOT, writing_size
 
 Array = NDArray[np.float32]
 Indices = NDArray[np.intp]
 _ABOVE_AXIS = np.array([sum(EXTENT[label]) / 2 - 0.45 for label in LABELS], np.float32)
+
+
+@cache
+def among(labels: tuple[str, ...]) -> NDArray[np.bool_]:
+    """For each of `LABELS`, whether it is one of these."""
+    return np.isin(LABELS, labels)
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,7 @@ class Symbols:
         return float(np.sum(sure * np.where(self.slight, 0.2, 1)))
 
     def are(self, *labels: str) -> NDArray[np.bool_]:
-        return np.isin(self.labels, [INDEX[label] for label in labels])
+        return among(labels)[self.labels]
 
     def moved(self, matrix: NDArray[np.floating]) -> "Symbols":
         """Centres go through a 3×3 matrix; boxes are scaled, and stay upright."""
