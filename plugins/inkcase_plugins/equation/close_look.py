@@ -9,8 +9,7 @@ from inkcase_plugins.equation.shading import SIZE
 from inkcase_plugins.equation.symbols import Array, Symbols, agreed, shared_area, within
 from inkcase_plugins.equation.views import Picture, View, corners, look, through, turning
 
-# Each is a share of SIZE, and a widening that parts cramped symbols.
-CLOSE_LOOKS = ((1.12, 1.0), (0.92, 1.0))
+CLOSE_LOOKS = (1.12, 0.92)  # of SIZE
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def close_look(
         first, others, angle = first.moved(turning(turn)), others.moved(turning(turn)), angle + turn
     size = max(first.size, proposals.SMALLEST)
     box = first.bounds + size * np.array([-1.2, -0.45, 1.2, 0.45], np.float32)
-    views = [look(picture, angle, box, share * SIZE / size, wider) for share, wider in CLOSE_LOOKS]
+    views = [look(picture, angle, box, share * SIZE / size) for share in CLOSE_LOOKS]
     seen = proposals.outside_braces(
         agreed([first, *(view.symbols for view in views)], 0.1 * size), pieces, angle
     )

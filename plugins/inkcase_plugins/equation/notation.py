@@ -51,7 +51,7 @@ _AMBIGUOUS = {
     r"(?<![\d.,])\d+ +\d+/\d+": "could be a mixed number or one fraction; write a + in it, or close the gap",
     r"\d[eE][-+]?\d+": "could be a power of ten or hold an unknown e; write it with ×10^, or with ×",
 }
-_OPENING = {"(": ")", "[": "]", "{": "}"}
+CLOSING = {"(": ")", "[": "]", "{": "}"}
 
 
 def _unfolded(text: str) -> str:
@@ -74,7 +74,7 @@ def _until(rest: deque[str], closing: str, depth: int) -> list[str]:
             raise InkcaseError("A “}” closes nothing.")
         if token in ("{", "(", "[") and (token == "{" or token == {")": "(", "]": "["}.get(closing)):
             opening, shut = "()" if token == "{" else (token, closing)
-            tokens += [opening, *_until(rest, _OPENING[token], depth + 1), shut]
+            tokens += [opening, *_until(rest, CLOSING[token], depth + 1), shut]
             continue
         tokens.append(token)
         if token == ROOT and rest and rest[0] == "[":

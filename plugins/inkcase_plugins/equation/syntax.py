@@ -8,10 +8,9 @@ from typing import Literal
 
 from inkcase.sdk import InkcaseError, Unsuitable
 from inkcase_plugins.equation.alphabet import BAR, DIGITS, RELATIONS, ROOT, UNKNOWN
-from inkcase_plugins.equation.notation import DEEPEST, SIGNS
+from inkcase_plugins.equation.notation import CLOSING, DEEPEST, SIGNS
 
 _TIMES, _OVER = (r"\times", r"\cdot", "*"), (r"\div", "/", ":")
-_CLOSING = {"(": ")", "[": "]", "{": "}"}
 _WORD = re.compile(r"[A-Za-z]{4,}|sin|cos|tan|cot|log|ln|lim|exp|abs|max|min|mod")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 
@@ -130,8 +129,8 @@ class _Parser:
         if self.depth > DEEPEST:
             raise Unsuitable(f"it is nested more than {DEEPEST} deep")
         inside = self.sum()
-        if not self.take(_CLOSING[opening]):
-            raise self.fault("a sign" if opening == "{" else f"“{_CLOSING[opening]}”")
+        if not self.take(CLOSING[opening]):
+            raise self.fault("a sign" if opening == "{" else f"“{CLOSING[opening]}”")
         self.depth -= 1
         return inside
 

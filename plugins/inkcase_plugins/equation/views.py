@@ -83,12 +83,12 @@ class View:
     prose: Array
 
 
-def look(picture: Picture, angle: float, box: NDArray[np.floating], zoom: float, widening: float = 1) -> View:
+def look(picture: Picture, angle: float, box: NDArray[np.floating], zoom: float) -> View:
     """`box` is in the pixels of the picture once that is levelled by `angle`."""
     whole = through(turning(angle), corners(np.array([0, 0, picture.width, picture.height])))
     low, high = np.maximum(box[:2], whole.min(0)), np.minimum(box[2:], whole.max(0))
-    matrix = shifting(MARGIN, MARGIN) @ np.diag([zoom * widening, zoom, 1]) @ shifting(*-low)
-    width, height = np.ceil(np.maximum(high - low, 1) * np.diag(matrix)[:2]).astype(int) + 2 * MARGIN
+    matrix = shifting(MARGIN, MARGIN) @ turning(0, zoom) @ shifting(*-low)
+    width, height = np.ceil(np.maximum(high - low, 1) * zoom).astype(int) + 2 * MARGIN
     gray, inside = picture.cut(matrix @ turning(angle), width, height)
     ink = shading.stretched(gray, inside)
     symbols, prose = detect(ink)
