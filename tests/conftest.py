@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from inkcase.cases import analysis
-from inkcase.cases.case import Case
-from inkcase.cases.records import Details
+from inkcase.cases.runs import analysis
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.records import Details
 from inkcase.runner.discovery import installed
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Task
-from tests import samples
+from tests.support import samples
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -85,10 +85,10 @@ def inkcase(tmp_path):
 
 @pytest.fixture
 def faulty_plugins(tmp_path, monkeypatch):
-    """Installs the analyzers of tests/faulty.py as any package would."""
+    """Installs the analyzers of tests/support/faulty.py as any package would."""
     names = ("hangs", "exits", "raises", "chatters", "unloadable")
     lines = [
-        *(f"{name} = tests.faulty:{name.upper()}" for name in names),
+        *(f"{name} = tests.support.faulty:{name.upper()}" for name in names),
         "broken = tests.no_such_module:ANALYZER",
     ]
     info = tmp_path / "site" / "faulty-1.dist-info"

@@ -6,9 +6,9 @@ import keras
 import numpy as np
 from numpy.typing import NDArray
 
-from inkcase_plugins.ink import Mask, Points
-from inkcase_plugins.ink.isolate import isolate
-from inkcase_plugins.ink.strokes import at_most
+from inkcase.ink import Mask, Points
+from inkcase.ink.isolate import isolate
+from inkcase.ink.strokes import at_most
 from inkcase_plugins.writer import screening, tracing
 from inkcase_training import augment, clutter, datasets, fitting, fonts, networks
 

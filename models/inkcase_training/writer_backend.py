@@ -19,7 +19,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from inkcase.sdk import calibration
 from inkcase.sdk.performance import Trials, measure
-from inkcase.sdk.plain import to_plain
+from inkcase.sdk.serialization import to_json_value
 from inkcase_plugins.writer.scoring import Array, Space, joint_amount, pooled, unit
 from inkcase_training.writer_samples import Measured
 
@@ -212,7 +212,7 @@ def save(
         "weights": dict(zip(names, weights, strict=True)),
         "neutral": dict(zip(names, neutral, strict=True)),
     }
-    path.with_suffix(".json").write_text(json.dumps(to_plain(record | {"calibration": fitted})) + "\n")
+    path.with_suffix(".json").write_text(json.dumps(to_json_value(record | {"calibration": fitted})) + "\n")
     print(record["weights"])
     for band, part in zip(fitted.bands, calibration.by_amount(scores, edges), strict=True):
         found = measure("", replace(part, values=fitted.llrs(part.values, part.amounts)[0]), 1).figures

@@ -7,13 +7,14 @@ import shutil
 import numpy as np
 from PIL import Image
 
-from inkcase.cases import analysis, intake
-from inkcase.cases.case import Case
-from inkcase.cases.records import Description, Details
+from inkcase.cases.evidence import intake
+from inkcase.cases.runs import analysis
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.records import Description, Details
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Task
-from tests import crashes, oversized, samples
 from tests.benchmarks.common import main, measured, row, scratch
+from tests.support import crashes, oversized, samples
 
 KILLS = {"import": 70, "analysis": 60, "export": 45, "report": 25}
 MEMORY_CAP = 4 * 10**9

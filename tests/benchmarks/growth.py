@@ -12,14 +12,14 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from inkcase.cases import custody
-from inkcase.cases.benchwork import Annotation
-from inkcase.cases.case import Case
-from inkcase.cases.planning import Planner
-from inkcase.gui.launch import has_display
+from inkcase.cases.evidence import custody
+from inkcase.cases.runs.planning import Planner
+from inkcase.cases.storage.bench_records import Annotation
+from inkcase.cases.storage.case import Case
+from inkcase.gui.shell.launch import has_display
 from inkcase_resources import maths, puzzles
-from tests import samples
 from tests.benchmarks.common import measured, ms, row, scratch
+from tests.support import samples
 
 PAGES = (100, 1000)
 PAGES_A_WRITER = 10

@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from inkcase.cases import similar
-from inkcase.cases.case import Case
-from inkcase.cases.records import Details, Selection
-from inkcase.imaging import regions
+from inkcase.cases.bench import similar
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.records import Details, Selection
+from inkcase.ink import regions
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Region, Task
-from tests import samples
 from tests.benchmarks.common import main, ms, row
+from tests.support import samples
 
 LABELS = Path(__file__).with_name("similar_labels.json")
 CELL = 150, 74

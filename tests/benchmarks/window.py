@@ -12,16 +12,16 @@ import numpy as np
 from PyQt6.QtCore import QEventLoop, QPointF, Qt, QTimer
 from PyQt6.QtWidgets import QApplication
 
-from inkcase.cases import export
-from inkcase.cases.benchwork import Annotation
-from inkcase.cases.editing import adding
-from inkcase.cases.records import Description, Selection
-from inkcase.gui.background import Lane
-from inkcase.gui.window import MainWindow
-from inkcase.imaging.looks import Filters
+from inkcase.cases.bench.editing import adding
+from inkcase.cases.signoff import export
+from inkcase.cases.storage.bench_records import Annotation
+from inkcase.cases.storage.records import Description, Selection
+from inkcase.gui.shell.window import MainWindow
+from inkcase.gui.widgets.background import Lane
+from inkcase.imaging.display.view_settings import Filters
 from inkcase.sdk import Region
 from inkcase_resources import maths, puzzles
-from tests import samples
+from tests.support import samples
 
 FRAMES = 120
 A4_AT_600_DPI = 4961, 7016

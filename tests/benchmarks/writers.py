@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 import inkcase_models
 from inkcase.sdk.performance import figures, measure
-from inkcase.sdk.plain import to_plain
+from inkcase.sdk.serialization import to_json_value
 from inkcase_training import augment, datasets, writer_hybrids
 from inkcase_training.writer_backend import Family
 from tests.benchmarks import writer_sets as sets
@@ -61,7 +61,7 @@ def record(given, name, measured):
     if given.record:
         path = inkcase_models.FOLDER / "writer" / f"{name}.json"
         fitted = json.loads(path.read_text())
-        fitted["calibration"]["validation"] = to_plain(measured)
+        fitted["calibration"]["validation"] = to_json_value(measured)
         path.write_text(json.dumps(fitted) + "\n")
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from inkcase.cases import intake
-from inkcase.cases.case import Case
-from inkcase.cases.planning import Planner
-from inkcase.cases.verify import verify
+from inkcase.cases.evidence import intake
+from inkcase.cases.runs.planning import Planner
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.verify import verify
 from inkcase.report.issuing import issue
 from inkcase.sdk import Region, Task
-from tests.samples import pdf_pages
+from tests.support.samples import pdf_pages
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from inkcase_plugins.kakuro.reader import KakuroReader
 from inkcase_plugins.sliding.reader import SlidingReader
 from inkcase_plugins.sudoku.reader import SudokuReader
 from inkcase_resources import puzzles
-from tests import samples
+from tests.support import samples
 
 DIGITS = np.array([int(cell) for cell in puzzles.SUDOKU.replace(".", "0")]).reshape(9, 9).tolist()
 PUZZLES = [

@@ -6,16 +6,16 @@ import cv2
 import numpy as np
 import pytest
 
-from inkcase.cases import readings
-from inkcase.cases.intake import add_picture
-from inkcase.cases.records import Description
-from inkcase.imaging.decode import encode
+from inkcase.cases.evidence.intake import add_picture
+from inkcase.cases.runs import readings
+from inkcase.cases.storage.records import Description
+from inkcase.imaging.decode.document import encode
 from inkcase.sdk import InkcaseError, Page, Region, Sample, Task, Unsuitable
 from inkcase_plugins.equation import grammar
 from inkcase_plugins.equation.alphabet import DIGITS
 from inkcase_plugins.equation.reader import EquationReader
 from inkcase_resources import maths, puzzles
-from tests import samples
+from tests.support import samples
 
 READINGS = [
     r"1 2 \times ( 3 + 4 ) =",

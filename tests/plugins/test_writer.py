@@ -2,14 +2,14 @@ import cv2
 import numpy as np
 import pytest
 
-from inkcase.imaging.decode import Document, encode
+from inkcase.imaging.decode.document import Document, encode
 from inkcase.sdk import Described, Page, Region, Sample, Task, Unsuitable
 from inkcase_plugins.writer.any_text import AnyText
 from inkcase_plugins.writer.gsc import gsc
 from inkcase_plugins.writer.word_and import WordAnd
 from inkcase_resources.handwriting import Hand
-from tests import samples
-from tests.samples import FIRST, SECOND, page, word
+from tests.support import samples
+from tests.support.samples import FIRST, SECOND, page, word
 
 
 @pytest.fixture(scope="module")

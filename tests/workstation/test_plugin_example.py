@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.samples import add, objects, pdf_pages, save
+from tests.support.samples import add, objects, pdf_pages, save
 
 PAGE = Path(__file__).parents[2] / "docs" / "plugins.md"
 

@@ -24,7 +24,7 @@ def natural(text: str) -> list[str | int]:
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", text.lower()))]
 
 
-def plain(text: str) -> str:
+def normalized(text: str) -> str:
     """Without the differences that cannot be seen: kinds of space, and how accents are stored."""
     return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
 
@@ -104,7 +104,7 @@ def read_csv(path: Path, columns: Sequence[str]) -> list[list[str]]:
         except csv.Error as error:
             raise InkcaseError(f"{path.name}, line {reader.line_num}: {error}.") from None
         for start, (_, cells) in enumerate(rows):
-            header = [plain(cell).lower() for cell in cells]
+            header = [normalized(cell).lower() for cell in cells]
             if set(columns) <= set(header):
                 if not (filled := [row for row in rows[start + 1 :] if _has_data(row[1])]):
                     raise InkcaseError(f"{path.name} has no rows under its header.")
@@ -114,7 +114,7 @@ def read_csv(path: Path, columns: Sequence[str]) -> list[list[str]]:
 
 def _has_data(cells: list[str]) -> bool:
     """Not an empty row, nor the fence that comes with text pasted from Markdown."""
-    return plain("".join(cells)) not in ("", "```")
+    return normalized("".join(cells)) not in ("", "```")
 
 
 def _pick(path: Path, line: int, cells: list[str], header: list[str], columns: Sequence[str]) -> list[str]:
@@ -134,9 +134,9 @@ def relative(folder: Path, cell: str) -> Path:
     path = folder / cell.strip().replace("\\", "/")
     if path.exists():
         return path
-    if (tidy := folder / plain(cell).replace("\\", "/")).exists():
+    if (tidy := folder / normalized(cell).replace("\\", "/")).exists():
         return tidy
-    alike = [other for other in tidy.parent.glob("*") if plain(other.name) == tidy.name]
+    alike = [other for other in tidy.parent.glob("*") if normalized(other.name) == tidy.name]
     return alike[0] if len(alike) == 1 else tidy
 
 

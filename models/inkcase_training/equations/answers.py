@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from inkcase.ink import Mask
 from inkcase_plugins.equation.alphabet import BAR, INDEX, PROSE, ROOT
 from inkcase_plugins.equation.shading import CELL
-from inkcase_plugins.ink import Mask
 
 UNSURE = -1  # the class of ink that may or may not be a symbol, where any answer will do
 HEIGHT, WIDTH = 192, 320

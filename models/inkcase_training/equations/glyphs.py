@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from inkcase.ink.strokes import thin
 from inkcase_plugins.equation.alphabet import BAR, DIGITS, EXTENT, LETTERS, ROOT
 from inkcase_plugins.equation.notation import SIGNS
-from inkcase_plugins.ink.strokes import thin
 from inkcase_resources.handwriting import ALPHABET, Hand
 from inkcase_training import fonts
 from inkcase_training.crohme import Strokes

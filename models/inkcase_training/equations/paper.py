@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from inkcase.ink import Mask
 from inkcase_plugins.equation.shading import CELL
 from inkcase_plugins.equation.views import corners
-from inkcase_plugins.ink import Mask
 from inkcase_training import clutter, datasets, fonts
 from inkcase_training.crohme import Strokes
 

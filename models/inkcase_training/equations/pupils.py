@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from inkcase.imaging.decode import Document
+from inkcase.imaging.decode.document import Document
 from inkcase.sdk import Task
 from inkcase_plugins.equation.alphabet import BAR, INDEX, ROOT
 from inkcase_plugins.equation.finding_lines import find

@@ -7,9 +7,9 @@ from random import Random
 import cv2
 import numpy as np
 
+from inkcase.ink import Mask
 from inkcase_plugins.equation.alphabet import BAR, DIGITS, INDEX, PROSE, ROOT
 from inkcase_plugins.equation.shading import CELL, SIZE, stretched
-from inkcase_plugins.ink import Mask
 from inkcase_training.crohme import Strokes
 from inkcase_training.equations import compose, school
 from inkcase_training.equations.answers import FINE, HEIGHT, WIDTH, Example, Sheet, example

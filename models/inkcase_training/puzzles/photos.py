@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from inkcase.imaging.decode import Document
+from inkcase.imaging.decode.document import Document
 from inkcase_plugins.grid.inputs import Gray
 
 TRAINED_SETS = ("sudoku/wicht", "sudoku/kubiesa", "sudoku/rozet")

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 import inkcase_models
+from inkcase.ink import Mask
 from inkcase_plugins.equation.alphabet import INDEX, LABELS, LEVELS
 from inkcase_plugins.equation.shading import CELL
 from inkcase_plugins.equation.symbols import Array, Indices, Symbols
-from inkcase_plugins.ink import Mask
 
 NETWORK = "equation/symbols.onnx"
 STRIDE = 16  # the sides of the network's input are multiples of this

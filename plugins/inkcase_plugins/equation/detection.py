@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
+from inkcase.ink import Mask
 from inkcase_plugins.equation import rules
 from inkcase_plugins.equation.alphabet import BAR, INDEX, PROSE, ROOT
 from inkcase_plugins.equation.cells import Cells, answers_for
 from inkcase_plugins.equation.shading import CELL
 from inkcase_plugins.equation.symbols import Array, Symbols, shared_area
-from inkcase_plugins.ink import Mask
 
 FAINTEST_PEAK = 0.07
 UNANNOUNCED = 0.22  # the presence of a symbol that its cells vote for, but whose centre shows no peak

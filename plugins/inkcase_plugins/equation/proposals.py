@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from inkcase.ink.isolate import above, isolate
 from inkcase_plugins.equation.alphabet import ROOT
 from inkcase_plugins.equation.symbols import Array, Symbols, shared_area
 from inkcase_plugins.equation.views import Picture, turning
-from inkcase_plugins.ink.isolate import above, isolate
 
 WORKING_SIDE = 1700
 SMALLEST = 6  # pixels: lower writing cannot be read

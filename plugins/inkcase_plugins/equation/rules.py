@@ -5,11 +5,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from inkcase.ink import Mask
 from inkcase_plugins.equation.alphabet import BAR, INDEX, ROOT
 from inkcase_plugins.equation.cells import Cells
 from inkcase_plugins.equation.shading import CELL, MARGIN, SIZE
 from inkcase_plugins.equation.symbols import Array, Symbols, shared_area
-from inkcase_plugins.ink import Mask
 
 LONGEST_CROSSING = 14  # pixels of another symbol that a rule may pass through
 

@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 
 import inkcase_models
+from inkcase.ink import Mask
 from inkcase_plugins.equation.alphabet import BAR, INDEX, PROSE, ROOT
 from inkcase_plugins.equation.cells import softmax
 from inkcase_plugins.equation.close_look import Found
 from inkcase_plugins.equation.shading import SIZE
 from inkcase_plugins.equation.symbols import Array
-from inkcase_plugins.ink import Mask
 
 NETWORK = "equation/crops.onnx"
 SIDE, FILLED = 40, 26  # of a crop, and of the symbol in it

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from inkcase_plugins.ink import Mask
+from inkcase.ink import Mask
 
 SIZE = 26  # the height of a digit in pixels, at which the detector reads best
 CELL = 4  # the detector answers once for each square of this side

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from inkcase.ink import Mask
 from inkcase_plugins.equation import shading
 from inkcase_plugins.equation.detection import detect
 from inkcase_plugins.equation.shading import MARGIN
 from inkcase_plugins.equation.symbols import Array, Symbols
-from inkcase_plugins.ink import Mask
 
 Matrix = NDArray[np.float64]
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from inkcase_plugins.ink import Mask
+from inkcase.ink import Mask
 
 GRID = 4
 # Each structural rule asks that two neighbours (dy, dx) of an edge pixel have gradients near given

@@ -12,7 +12,7 @@ import numpy as np
 import inkcase_models
 from inkcase.sdk import Described, Features, Finding, Sample, Settings, Task, Unsuitable, verbal
 from inkcase.sdk.calibration import Calibration, Evidence
-from inkcase.sdk.plain import from_plain
+from inkcase.sdk.serialization import from_json_value
 from inkcase_plugins.writer import explanation
 from inkcase_plugins.writer.same_ink import same_ink
 from inkcase_plugins.writer.scoring import Array, Placed, Space, joint_amount, pooled
@@ -73,7 +73,10 @@ class Hybrid(ABC):
         self.spaces = {f: Space.named(f, self.arrays) for f in self.families if f"{f}_axes" in self.arrays}
         self.weights: dict[str, float] = fitted["weights"]
         self.neutral: dict[str, float] = fitted["neutral"]
-        self._calibrations: tuple[object, Calibration] = None, from_plain(Calibration, fitted["calibration"])
+        self._calibrations: tuple[object, Calibration] = (
+            None,
+            from_json_value(Calibration, fitted["calibration"]),
+        )
         self.shipped = self._calibrations[1]
         self._sides: dict[tuple[tuple[str, bytes], ...], Side] = {}
 
@@ -136,7 +139,7 @@ class Hybrid(ABC):
         if (plain := settings.get("calibration")) is None:
             return self.shipped
         if plain is not self._calibrations[0]:
-            self._calibrations = plain, from_plain(Calibration, plain)
+            self._calibrations = plain, from_json_value(Calibration, plain)
         return self._calibrations[1]
 
     def weigh(self, first: Side, second: Side, calibration: Calibration) -> Weighed:

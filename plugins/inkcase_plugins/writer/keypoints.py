@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from inkcase.ink import Mask
 from inkcase.sdk import Features
-from inkcase_plugins.ink import Mask
 
 # A keypoint's x and y are each repeated this often before its descriptor, so that the L1 difference also
 # counts how far apart two keypoints are: an "a" should match an "a".

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from inkcase_plugins.ink import Mask, Points
-from inkcase_plugins.ink.isolate import above
-from inkcase_plugins.ink.strokes import writing_size
+from inkcase.ink import Mask, Points
+from inkcase.ink.isolate import above
+from inkcase.ink.strokes import writing_size
 from inkcase_plugins.writer.texture import Parts
 from inkcase_plugins.writer.tracing import LETTER, SIZE, Trace, halved, moved
 

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from inkcase.ink import Points
+from inkcase.ink.strokes import at_most, piece_means
 from inkcase.sdk import Features
-from inkcase_plugins.ink import Points
-from inkcase_plugins.ink.strokes import at_most, piece_means
 from inkcase_plugins.writer.scoring import unit
 from inkcase_plugins.writer.tracing import SIZE
 

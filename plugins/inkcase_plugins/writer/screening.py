@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from inkcase.ink import Mask
+from inkcase.ink.strokes import piece_means
 from inkcase_models import run_network
-from inkcase_plugins.ink import Mask
-from inkcase_plugins.ink.strokes import piece_means
 from inkcase_plugins.writer.tracing import SIZE, Trace, moved
 
 # The network's classes: handwriting turned clockwise by 0 to 3 quarters, then these two.

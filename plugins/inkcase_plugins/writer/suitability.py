@@ -1,7 +1,7 @@
 """Finds the handwriting in a sample, or says why there is none to compare."""
 
+from inkcase.ink.isolate import isolate
 from inkcase.sdk import Sample, Unsuitable
-from inkcase_plugins.ink.isolate import isolate
 from inkcase_plugins.writer.screening import screen
 from inkcase_plugins.writer.tracing import Trace, trace
 

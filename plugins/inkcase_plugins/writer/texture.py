@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from inkcase.ink import Mask
+from inkcase.ink.isolate import above
+from inkcase.ink.strokes import at_most
 from inkcase_models import run_network
-from inkcase_plugins.ink import Mask
-from inkcase_plugins.ink.isolate import above
-from inkcase_plugins.ink.strokes import at_most
 from inkcase_plugins.writer.tracing import halved
 
 Array = NDArray[np.float32]

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from inkcase_plugins.ink import Mask, Points, strokes
-from inkcase_plugins.ink.isolate import Ink, above, scaling
+from inkcase.ink import Mask, Points, strokes
+from inkcase.ink.isolate import Ink, above, scaling
 
 SIZE = 12.0  # strokes.writing_size of a standard drawing, in pixels: an x-height of about 24
 BORDER = 24  # paper left round a standard drawing

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from inkcase.ink import strokes
+from inkcase.ink.isolate import above
 from inkcase.sdk import Features, Sample, Unsuitable
 from inkcase_models import run_network
-from inkcase_plugins.ink import strokes
-from inkcase_plugins.ink.isolate import above
 from inkcase_plugins.writer import keypoints, layout, same_ink, screening
 from inkcase_plugins.writer.gsc import gsc
 from inkcase_plugins.writer.scoring import Array

@@ -5,20 +5,21 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from inkcase.cases import analysis, annotations, charts, history, scales, similar
-from inkcase.cases.benchwork import Annotation, SavedFigure, Scale, View
-from inkcase.cases.case import Case
-from inkcase.cases.editing import Editor, adding, withdrawing
-from inkcase.cases.exhibits import exhibits
-from inkcase.cases.planning import Planner
-from inkcase.cases.records import Selection
-from inkcase.cases.verify import verify
-from inkcase.imaging import regions
-from inkcase.imaging.looks import Filters, Overlay, Placing
+from inkcase.cases.bench import annotations, charts, scales, similar
+from inkcase.cases.bench.editing import Editor, adding, withdrawing
+from inkcase.cases.bench.exhibits import exhibits
+from inkcase.cases.runs import analysis, history
+from inkcase.cases.runs.planning import Planner
+from inkcase.cases.storage.bench_records import Annotation, SavedFigure, Scale, View
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.records import Selection
+from inkcase.cases.storage.verify import verify
+from inkcase.imaging.display.view_settings import Filters, Overlay, Placing
+from inkcase.ink import regions
 from inkcase.report.exhibits import add_exhibit
-from inkcase.report.layout import Layout
+from inkcase.report.pdf.layout import Layout
 from inkcase.sdk import InkcaseError, Region, Task
-from tests import samples
+from tests.support import samples
 
 AND = Region(1046, 279, 149, 92)  # on the questioned page
 NOTE = Annotation(1, "note", ((500, 300),), "a<b & c>d")

@@ -3,15 +3,16 @@ from dataclasses import replace
 
 import pytest
 
-from inkcase.cases import analysis, intake, ranking, readings
-from inkcase.cases.case import Case
-from inkcase.cases.planning import Planner
-from inkcase.cases.records import Selection
-from inkcase.cases.store import Store
-from inkcase.cases.verify import verify
+from inkcase.cases.evidence import intake
+from inkcase.cases.runs import analysis, ranking, readings
+from inkcase.cases.runs.planning import Planner
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.records import Selection
+from inkcase.cases.storage.store import Store
+from inkcase.cases.storage.verify import verify
 from inkcase.sdk import InkcaseError, Region, Task
 from inkcase_resources import puzzles
-from tests.samples import add, save, sql
+from tests.support.samples import add, save, sql
 from tests.workstation.imaging.test_decode import PICTURE, scanned_pdf
 
 

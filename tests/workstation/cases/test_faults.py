@@ -9,15 +9,20 @@ from dataclasses import replace
 
 import pytest
 
-from inkcase.cases import analysis, export, intake, opinions, store
-from inkcase.cases.case import Case
-from inkcase.cases.records import Description, Details, Rerun
-from inkcase.cases.reproduction import rerun
-from inkcase.cases.verify import verify
+from inkcase.cases.evidence import intake
+from inkcase.cases.runs import analysis
+from inkcase.cases.runs.reproduction import rerun
+from inkcase.cases.signoff import export, opinions
+from inkcase.cases.storage import store
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.records import Description, Details, Rerun
+from inkcase.cases.storage.verify import verify
 from inkcase.sdk import InkcaseError, Task
-from tests.samples import add, objects, pdf_pages, sql
+from tests.support.samples import add, objects, pdf_pages, sql
 
-crashes = pytest.importorskip("tests.crashes", reason="file-size limits need POSIX", exc_type=ImportError)
+crashes = pytest.importorskip(
+    "tests.support.crashes", reason="file-size limits need POSIX", exc_type=ImportError
+)
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +41,7 @@ def test_a_killed_command_loses_nothing(analysed_file, commands, tmp_path, work,
 def test_a_change_that_was_half_written_is_undone_on_opening(analysed):
     path, before = analysed.store.path, analysed.store.path.read_bytes()
     script = (
-        "import os, sys, pathlib; from inkcase.cases.case import Case, tables\n"
+        "import os, sys, pathlib; from inkcase.cases.storage.case import Case, tables\n"
         "with Case.open(pathlib.Path(sys.argv[1])).changing() as transaction:\n"
         "    transaction.add(tables.originals, 'Half', sha256='', data=bytes(9_000_000)); os._exit(9)"
     )

@@ -6,20 +6,22 @@ from dataclasses import replace
 
 import pytest
 
-from inkcase.cases import analysis, contents, custody, export, history, opinions, reviews
-from inkcase.cases.benchwork import Annotation, Scale
-from inkcase.cases.case import Case
-from inkcase.cases.custody import Custody
-from inkcase.cases.dates import past_date
-from inkcase.cases.intake import add_picture
-from inkcase.cases.people import could_be_one
-from inkcase.cases.planning import Planner
-from inkcase.cases.records import Description, Selection
+from inkcase.cases.evidence import custody
+from inkcase.cases.evidence.custody import Custody
+from inkcase.cases.evidence.dates import past_date
+from inkcase.cases.evidence.intake import add_picture
+from inkcase.cases.evidence.people import could_be_one
+from inkcase.cases.runs import analysis, history
+from inkcase.cases.runs.planning import Planner
 from inkcase.cases.search import search
-from inkcase.cases.verify import verify
-from inkcase.imaging.decode import encode
+from inkcase.cases.signoff import export, opinions, report_parts, reviews
+from inkcase.cases.storage.bench_records import Annotation, Scale
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.records import Description, Selection
+from inkcase.cases.storage.verify import verify
+from inkcase.imaging.decode.document import encode
 from inkcase.sdk import Finding, InkcaseError, Region, Task
-from tests.samples import sql, store
+from tests.support.samples import sql, store
 from tests.workstation.imaging.test_decode import PICTURE
 
 REGION = Selection(1, Region(50, 50, 2000, 700))
@@ -126,12 +128,14 @@ def test_handing_the_case_on_does_not_let_its_examiner_review_it(analysed):
         lambda case: case.set_details(replace(case.details, second_proposition="B wrote it.")),
         lambda case: case.save(Annotation, "a", Annotation(1, "note", ((5, 5),), "See this"), "Noted"),
         lambda case: store(case, 1, Finding("Found", "Found.")),
-        lambda case: contents.save_design(case, contents.Design(left_out=(case.place(case.results[2]),))),
+        lambda case: report_parts.save_design(
+            case, report_parts.Design(left_out=(case.place(case.results[2]),))
+        ),
     ],
 )
 def test_a_review_does_not_cover_what_comes_after_it(analysed, change):
     review(analysed)
-    contents.save_design(analysed, contents.Design(paper="Letter"))
+    report_parts.save_design(analysed, report_parts.Design(paper="Letter"))
     assert state(analysed) == "reviewed" and history.log(analysed)[-2].author == "Bo Reviewer"
     change(analysed)
     assert state(analysed) == "changed since its review"

@@ -1,12 +1,12 @@
 from dataclasses import replace
 
-from inkcase.cases import analysis, readings, running
-from inkcase.cases.planning import Planner
-from inkcase.cases.records import Rerun, Selection
-from inkcase.cases.reproduction import rerun
+from inkcase.cases.runs import analysis, readings, running
+from inkcase.cases.runs.planning import Planner
+from inkcase.cases.runs.reproduction import rerun
+from inkcase.cases.storage.records import Rerun, Selection
 from inkcase.sdk import Finding, Region, Task
 from inkcase_resources import puzzles
-from tests.samples import add, save, sql, store
+from tests.support.samples import add, save, sql, store
 
 
 def outcomes(case, pool, *result_ids):

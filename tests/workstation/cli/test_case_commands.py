@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from inkcase.cli.app import app
 from inkcase.sdk import Finding, InkcaseError
-from tests.samples import pdf_pages, store
+from tests.support.samples import pdf_pages, store
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 
 from inkcase_resources import puzzles
-from tests import samples
-from tests.samples import objects, pdf_pages, save
+from tests.support import samples
+from tests.support.samples import objects, pdf_pages, save
 
 
 def test_from_a_new_case_to_its_report(inkcase, scans, tmp_path):
@@ -74,7 +74,7 @@ def test_wrong_usage_exits_with_2(inkcase, arguments):
 def test_help_and_the_first_window_load_nothing_heavy():
     script = (
         "import sys; from inkcase.cli.app import app; app(['--help'], standalone_mode=False)\n"
-        "from PyQt6.QtWidgets import QApplication; from inkcase.gui.window import MainWindow\n"
+        "from PyQt6.QtWidgets import QApplication; from inkcase.gui.shell.window import MainWindow\n"
         "application = QApplication([]); MainWindow().show()\n"
         "heavy = {'onnxruntime', 'numba', 'sympy', 'tensorflow', 'numpy', 'sqlalchemy', 'inkcase_models'}\n"
         "sys.exit(sorted(heavy & sys.modules.keys()) or 0)"

@@ -1,8 +1,8 @@
 import pytest
 
-from inkcase.gui.commands import Commands
-from inkcase.gui.window import MainWindow
-from tests import samples
+from inkcase.gui.actions.commands import Commands
+from inkcase.gui.shell.window import MainWindow
+from tests.support import samples
 from tests.workstation.gui.driver import Driver
 
 

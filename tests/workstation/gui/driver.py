@@ -4,7 +4,7 @@ from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PyQt6.QtGui import QDropEvent
 from PyQt6.QtWidgets import QDialog, QLabel
 
-from inkcase.gui.background import Lane
+from inkcase.gui.widgets.background import Lane
 
 LEFT = Qt.MouseButton.LeftButton
 

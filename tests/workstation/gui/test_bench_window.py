@@ -10,16 +10,17 @@ from PyQt6.QtCore import QPoint, QPointF, Qt
 from PyQt6.QtGui import QAction, QImage
 from PyQt6.QtWidgets import QMenu
 
-from inkcase.cases import charts, history
-from inkcase.cases.benchwork import Annotation, SavedFigure
-from inkcase.cases.case import Case
-from inkcase.cases.records import Selection
-from inkcase.cases.store import Store
-from inkcase.gui import themes
-from inkcase.gui.crop_board import ACCEPT, DISMISS
-from inkcase.imaging import regions
-from inkcase.imaging.looks import Filters, Placing
-from tests import samples
+from inkcase.cases.bench import charts
+from inkcase.cases.runs import history
+from inkcase.cases.storage.bench_records import Annotation, SavedFigure
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.records import Selection
+from inkcase.cases.storage.store import Store
+from inkcase.gui.panels.crop_board import ACCEPT, DISMISS
+from inkcase.gui.widgets import themes
+from inkcase.imaging.display.view_settings import Filters, Placing
+from inkcase.ink import regions
+from tests.support import samples
 from tests.workstation.gui.driver import LEFT
 
 
@@ -274,7 +275,8 @@ def test_a_theme_recolours_the_window_and_its_icons(at_bench):
 
 def test_the_welcome_screen_loads_nothing_heavy():
     code = (
-        "import sys; from PyQt6.QtWidgets import QApplication; from inkcase.gui.window import MainWindow\n"
+        "import sys; from PyQt6.QtWidgets import QApplication\n"
+        "from inkcase.gui.shell.window import MainWindow\n"
         "a = QApplication([]); w = MainWindow(); w.show(); a.processEvents()\n"
         "print(*{'numpy', 'cv2', 'sqlalchemy', 'PIL'} & set(sys.modules))"
     )

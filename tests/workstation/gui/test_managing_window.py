@@ -8,15 +8,15 @@ import pytest
 from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtWidgets import QFileDialog, QLabel, QMessageBox
 
-from inkcase.cases import contents, issued, opinions
-from inkcase.cases.benchwork import Annotation
-from inkcase.cases.case import Case
-from inkcase.cases.records import Selection
-from inkcase.gui.case_dialogs import CustodyDialog, HistoryDialog
-from inkcase.gui.commands import Commands
-from inkcase.gui.report_dialogs import IssuedDialog, ReportDialog
+from inkcase.cases.signoff import issued, opinions, report_parts
+from inkcase.cases.storage.bench_records import Annotation
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.records import Selection
+from inkcase.gui.actions.commands import Commands
+from inkcase.gui.dialogs.case_dialogs import CustodyDialog, HistoryDialog
+from inkcase.gui.dialogs.report_dialogs import IssuedDialog, ReportDialog
 from inkcase.sdk import Region
-from tests.samples import lines, pdf_pages, save, store
+from tests.support.samples import lines, pdf_pages, save, store
 
 
 @pytest.fixture
@@ -96,7 +96,7 @@ def test_from_custody_to_an_amended_report(opened, analysed, answer, tmp_path):
     dialog.parts.setCurrentRow(1)
     dialog.parts.shift(-1)
     dialog.paper.setCurrentText("Letter")
-    dialog.set_logo(contents.logo_from(save(tmp_path / "logo.png", np.zeros((40, 90), np.uint8))))
+    dialog.set_logo(report_parts.logo_from(save(tmp_path / "logo.png", np.zeros((40, 90), np.uint8))))
     dialog.issue_button.click()
     assert "needs the reason" in dialog.message.text()
     dialog.reason.setText("One finding is withdrawn.")
@@ -106,8 +106,8 @@ def test_from_custody_to_an_amended_report(opened, analysed, answer, tmp_path):
     front, (old, new) = pdf_pages(second)[0], issued.reports(case)
     assert f"This report replaces report {old.identifier}" in front and new.replaces == old.identifier
     assert "left out: 1." in front and "has not been reviewed" in front
-    design = contents.saved_design(case)
-    assert [part.name for part in contents.parts(case, design)] == ["2", "1"] and design.paper == "Letter"
+    design = report_parts.saved_design(case)
+    assert [part.name for part in report_parts.parts(case, design)] == ["2", "1"] and design.paper == "Letter"
 
 
 def test_history_reruns_and_exports(opened, analysed, answer, tmp_path):

@@ -3,13 +3,13 @@
 from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtWidgets import QApplication, QFileDialog
 
-from inkcase.cases import issued
-from inkcase.cases.verify import verify
-from inkcase.gui.case_dialogs import CustodyDialog
-from inkcase.gui.report_dialogs import IssuedDialog, ReportDialog
+from inkcase.cases.signoff import issued
+from inkcase.cases.storage.verify import verify
+from inkcase.gui.dialogs.case_dialogs import CustodyDialog
+from inkcase.gui.dialogs.report_dialogs import IssuedDialog, ReportDialog
 from inkcase.sdk import Task
 from inkcase_resources import maths, puzzles
-from tests.samples import pdf_pages, save
+from tests.support.samples import pdf_pages, save
 
 
 def headlines(user):

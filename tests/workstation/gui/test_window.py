@@ -3,11 +3,11 @@ import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
-from inkcase.cases.records import Selection
-from inkcase.gui import launch
-from inkcase.gui.live_window import LiveWindow
+from inkcase.cases.storage.records import Selection
+from inkcase.gui.dialogs.live_window import LiveWindow
+from inkcase.gui.shell import launch
 from inkcase_resources import puzzles
-from tests.samples import film, pdf_pages, save
+from tests.support.samples import film, pdf_pages, save
 from tests.workstation.imaging.test_decode import scanned_pdf
 
 

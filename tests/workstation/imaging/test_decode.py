@@ -8,12 +8,12 @@ from PIL import ExifTags, Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from inkcase.imaging.decode import Document, encode
-from inkcase.imaging.limits import NeedsPassword, Undecodable
+from inkcase.imaging.decode.document import Document, encode
+from inkcase.imaging.decode.limits import NeedsPassword, Undecodable
 from inkcase.runner.importing import every_page
 from inkcase.runner.jobs import Source, inspect
 from inkcase.sdk import Task
-from tests import oversized
+from tests.support import oversized
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (6, 9), np.uint8).repeat(16, 0).repeat(16, 1)
 STORED = {

@@ -2,10 +2,11 @@ import cv2
 import numpy as np
 import pytest
 
-from inkcase.imaging import regions, spotting
-from inkcase.imaging.writing import Writing
+from inkcase.imaging import spotting
+from inkcase.ink import regions
+from inkcase.ink.words import Writing
 from inkcase.sdk import Region
-from tests import samples
+from tests.support import samples
 
 WORDS = ["river", "and", "garden", "the", "hand", "and", "papers", "under", "and", "quick", "band", "night"]
 

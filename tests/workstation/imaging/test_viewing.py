@@ -2,11 +2,11 @@ import cv2
 import numpy as np
 import pytest
 
-from inkcase.imaging.looks import Filters, Overlay, Placing
-from inkcase.imaging.ruling import without_ruling
-from inkcase.imaging.viewing import Pyramid, Scene, automatic_levels, filtered
+from inkcase.imaging.display.rendering import Pyramid, Scene, automatic_levels, filtered
+from inkcase.imaging.display.view_settings import Filters, Overlay, Placing
+from inkcase.ink.ruling_removal import without_ruling
 from inkcase.sdk import InkcaseError
-from tests import samples
+from tests.support import samples
 
 
 def middle_of_ink(pixels):

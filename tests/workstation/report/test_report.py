@@ -7,12 +7,14 @@ import pypdfium2
 import pytest
 from PIL import ExifTags, Image
 
-from inkcase.cases import analysis, contents, custody, history, issued, opinions, reviews
-from inkcase.cases.records import Selection
+from inkcase.cases.evidence import custody
+from inkcase.cases.runs import analysis, history
+from inkcase.cases.signoff import issued, opinions, report_parts, reviews
+from inkcase.cases.storage.records import Selection
 from inkcase.report.issuing import draft, issue
-from inkcase.report.layout import Layout
+from inkcase.report.pdf.layout import Layout
 from inkcase.sdk import Finding, InkcaseError, Mark, Region, Table, Task, box
-from tests.samples import add, fill, lines, pdf_pages, save, sql, store
+from tests.support.samples import add, fill, lines, pdf_pages, save, sql, store
 from tests.workstation.imaging.test_decode import STORED
 
 
@@ -87,20 +89,20 @@ def pictures(page):
 def test_what_is_left_out_is_still_told(analysed, pool, tmp_path):
     (third,) = store(analysed, 1, Finding("A third", "The third statement."))
     opinions.give(analysed, "B is excluded, I think.", analysed.results[2])
-    design = contents.rearranged(analysed, contents.Design(), [str(third.id)], ["2"], [])
+    design = report_parts.rearranged(analysed, report_parts.Design(), [str(third.id)], ["2"], [])
     text = text_of(analysed, pool, path := tmp_path / "r.pdf", design=design)
     assert bookmarks(path)[3:7] == ["Findings", "Gone on Q1", "Q1 and writer A", "Left out, and other runs"]
     assert "Findings that the examiner has left out: 1." in pdf_pages(path)[0]
     assert f"Left out by the examiner Subject Result Q1 and writer B {analysed.results[2].headline}" in text
     assert "Other runs on Q1: 2" in text and "B is excluded, I think." in text
-    assert contents.saved_design(analysed) == design
+    assert report_parts.saved_design(analysed) == design
 
 
 def test_letter_paper_and_a_letterhead(analysed, pool, tmp_path):
     analysed.set_details(replace(analysed.details, laboratory="Łódź <b>Lab"))
-    logo = contents.logo_from(save(tmp_path / "logo.png", np.zeros((600, 1200, 3), np.uint8)))
+    logo = report_parts.logo_from(save(tmp_path / "logo.png", np.zeros((600, 1200, 3), np.uint8)))
     text = text_of(
-        analysed, pool, path := tmp_path / "r.pdf", design=contents.Design(paper="Letter", logo=logo)
+        analysed, pool, path := tmp_path / "r.pdf", design=report_parts.Design(paper="Letter", logo=logo)
     )
     document = pypdfium2.PdfDocument(path.read_bytes())
     assert {page.get_size() for page in document} == {(612, 792)} and pictures(document[0]) == [(600, 300)]
@@ -128,7 +130,7 @@ def test_opinion_custody_and_review_are_reported_as_they_stand(analysed, pool, t
 
 def test_a_draft_says_so_on_every_page_and_changes_nothing(analysed, pool, tmp_path):
     before = analysed.store.path.read_bytes()
-    (path := tmp_path / "d.pdf").write_bytes(draft(analysed, pool, Task(), contents.Design()))
+    (path := tmp_path / "d.pdf").write_bytes(draft(analysed, pool, Task(), report_parts.Design()))
     assert all("Draft, not issued" in page and "-R1-" not in page for page in pdf_pages(path))
     assert analysed.store.path.read_bytes() == before
 
@@ -172,7 +174,7 @@ def test_dozens_of_findings_share_one_pair_of_pictures(case, pool, scans, tmp_pa
     add(case, pool, scans["same"])
     store(case, 1, *lines(40))
     store(case, 2, Finding("Between", "Between."))
-    design = contents.rearranged(case, contents.Design(), ["1", "2", "3", "4", "41"], ["7"], [])
+    design = report_parts.rearranged(case, report_parts.Design(), ["1", "2", "3", "4", "41"], ["7"], [])
     text = text_of(case, pool, path := tmp_path / "r.pdf", design=design)
     document = pypdfium2.PdfDocument(path.read_bytes())
     assert sum(len(pictures(page)) for page in document) == 3 and len(document) <= 7

@@ -1,11 +1,11 @@
 import pytest
 
-from inkcase.cases import analysis
-from inkcase.cases.verify import verify
+from inkcase.cases.runs import analysis
+from inkcase.cases.storage.verify import verify
 from inkcase.runner.discovery import installed
 from inkcase.sdk import Cancelled, InkcaseError, Task
-from tests import faulty
-from tests.samples import add
+from tests.support import faulty
+from tests.support.samples import add
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from inkcase.sdk import InkcaseError, Unsuitable, calibration, performance, verbal
-from inkcase.sdk.plain import from_plain, to_plain
+from inkcase.sdk.serialization import from_json_value, to_json_value
 
 
 def gaussian_trials(rng, writers=60, amount=10.0, distance=3.0):
@@ -41,7 +41,7 @@ def test_calibration_finds_the_true_ratio_caps_it_and_refuses_less_writing():
     assert fitted.evidence(2.0, 10).log10_lr == pytest.approx(1.5 / np.log(10), abs=0.1)
     extreme = fitted.evidence(30, 10)
     assert extreme.capped and extreme.log10_lr <= np.log10(60 * 59 / 2 + 1)
-    assert from_plain(calibration.Calibration, to_plain(fitted)) == fitted
+    assert from_json_value(calibration.Calibration, to_json_value(fitted)) == fitted
     with pytest.raises(Unsuitable, match="less writing"):
         fitted.evidence(2.0, 3)
 

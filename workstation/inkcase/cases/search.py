@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 
-from inkcase.cases.annotations import notes
-from inkcase.cases.case import Case
-from inkcase.cases.custody import Custody
-from inkcase.cases.dates import shown_date
-from inkcase.cases.exhibits import exhibits
-from inkcase.cases.opinions import Opinion
-from inkcase.cases.people import folded
-from inkcase.cases.planning import Planner, finding_title
-from inkcase.cases.reviews import Review
+from inkcase.cases.bench.annotations import notes
+from inkcase.cases.bench.exhibits import exhibits
+from inkcase.cases.evidence.custody import Custody
+from inkcase.cases.evidence.dates import format_date
+from inkcase.cases.evidence.people import folded
+from inkcase.cases.runs.planning import Planner, finding_title
+from inkcase.cases.signoff.opinions import Opinion
+from inkcase.cases.signoff.reviews import Review
+from inkcase.cases.storage.case import Case
 
 EXCERPT = 90
 SHORTEST_HASH = 8  # a shorter run of hex digits would be found in most hashes
@@ -42,7 +42,9 @@ def _texts(case: Case) -> Iterator[Hit]:
     for note in notes(case):
         yield Hit("note", case.page_name(note.page_id), note.text, note.item_id, note.page_id)
     for entry in case.records(Custody).values():
-        text = _joined(f"{entry.giver} to {entry.receiver}", shown_date(entry.when), entry.note, entry.struck)
+        text = _joined(
+            f"{entry.giver} to {entry.receiver}", format_date(entry.when), entry.note, entry.struck
+        )
         yield Hit("custody", case.about(entry.item_id).label, text, entry.item_id)
     planner, places = Planner(case), {}
     for result in filter(planner.is_newest, case.results.values()):

@@ -9,13 +9,13 @@ import typer
 
 from inkcase.cli import (
     case_commands,
+    casework_commands,
     file_commands,
-    manage_commands,
-    population_commands,
     reader_commands,
     report_commands,
+    validation_commands,
 )
-from inkcase.cli.output import complain, working
+from inkcase.cli.output import complain, workers
 
 app = typer.Typer(
     help=(
@@ -49,11 +49,11 @@ def demo(
     window: Annotated[bool, typer.Option(help="Open the case afterwards.")] = True,
 ) -> None:
     """Build a sample case and its PDF report, then open it."""
-    from inkcase.cases.demo import build
-    from inkcase.gui.launch import has_display, launch
+    from inkcase.demo.sample_case import build
+    from inkcase.gui.shell.launch import has_display, launch
     from inkcase.report.issuing import issue
 
-    with working() as (pool, task, _):
+    with workers() as (pool, task, _):
         case = build(folder, pool, task)
         report = case.store.path.with_suffix(".pdf")
         issue(case, pool, report, task)
@@ -66,8 +66,8 @@ def demo(
 
 app.add_typer(file_commands.app)
 app.add_typer(reader_commands.app)
-app.add_typer(population_commands.app)
-case_commands.app.add_typer(manage_commands.app)
+app.add_typer(validation_commands.app)
+case_commands.app.add_typer(casework_commands.app)
 case_commands.app.add_typer(report_commands.app)
 app.add_typer(case_commands.app, name="case", help="Create, fill, analyse, review, verify and report a case.")
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from inkcase.cli.case_options import CasePath, FindingNumber, ItemName, given, open_case
-from inkcase.cli.output import Jobs, Json, Output, Password, complain, working
+from inkcase.cli.output import Jobs, Json, Output, Password, complain, workers
 
 app = typer.Typer()
 Role = Literal["questioned", "known", "other"]
@@ -26,8 +26,8 @@ def new(
     received: str = "",
 ) -> None:
     """Create a case file."""
-    from inkcase.cases.case import Case
-    from inkcase.cases.records import Details
+    from inkcase.cases.storage.case import Case
+    from inkcase.cases.storage.records import Details
 
     Case.create(path, Details(title, examiner, number, client, laboratory, question, received))
     print(f"Created {path}.")
@@ -56,9 +56,9 @@ def set_details(
     changes |= given(first_proposition=first_proposition, second_proposition=second_proposition)
     case.set_details(replace(case.details, **changes))
     if calibration:
-        from inkcase.cases.population import choose_calibration
+        from inkcase.validation.population import choose_calibration
 
-        with working() as (pool, task, _):
+        with workers() as (pool, task, _):
             choose_calibration(case, pool, calibration, task)
 
 
@@ -74,10 +74,10 @@ def add(
     """Import scans. Each goes in whole or not at all."""
     import sys
 
-    from inkcase.cases.intake import add_files
-    from inkcase.cases.records import Description
+    from inkcase.cases.evidence.intake import add_files
+    from inkcase.cases.storage.records import Description
     from inkcase.files import expand
-    from inkcase.imaging.limits import NeedsPassword
+    from inkcase.imaging.decode.limits import NeedsPassword
 
     role = role or ("known" if writer else "other")
     if (role == "known") != bool(writer.strip()):
@@ -86,7 +86,7 @@ def add(
     failed = False
     while paths:
         locked = []
-        with working() as (pool, task, _):
+        with workers() as (pool, task, _):
             for outcome in add_files(case, pool, paths, about, task, password):
                 if isinstance(outcome.error, NeedsPassword) and sys.stdin.isatty():
                     locked.append(outcome.path)
@@ -135,7 +135,7 @@ def region(
     clear: Annotated[bool, typer.Option("--clear", help="First withdraw the page's regions.")] = False,
 ) -> None:
     """Mark a region, in upright page pixels. An item's regions stand for it."""
-    from inkcase.cases.records import Selection
+    from inkcase.cases.storage.records import Selection
     from inkcase.sdk import Region
 
     case = open_case(path)
@@ -154,14 +154,14 @@ def run(path: CasePath, analyzer: str, as_json: Json = False, jobs: Jobs = None)
 
     A reader, or “auto”, reads every page.
     """
-    from inkcase.cases import analysis
-    from inkcase.cases.planning import title
+    from inkcase.cases.runs import analysis
+    from inkcase.cases.runs.planning import title
     from inkcase.runner.discovery import AUTO, installed
 
     if analyzer not in (*installed().analyzers, *installed().broken, AUTO):
         raise typer.BadParameter(f"choose from: {', '.join(installed().analyzers)}", param_hint="ANALYZER")
     case = open_case(path)
-    with working(as_json, jobs) as (pool, task, out):
+    with workers(as_json, jobs) as (pool, task, out):
         for result in analysis.run(case, pool, analyzer, task):
             subject = title(case, result.run.plan)
             out.finding({"finding": result.id, "subject": subject}, subject, case.finding(result.id))
@@ -176,10 +176,10 @@ def correct(
     as_json: Json = False,
 ) -> None:
     """Correct one field of a reading, and conclude again. The case keeps both values."""
-    from inkcase.cases import readings
+    from inkcase.cases.runs import readings
 
     case = open_case(path)
-    with working(as_json) as (pool, task, out):
+    with workers(as_json) as (pool, task, out):
         result = readings.correct(case, pool, finding, field, text, task)
         out.finding({"finding": result.id}, f"Finding {result.id}", case.finding(result.id))
 
@@ -189,7 +189,7 @@ def rank(
     path: CasePath, csv: Annotated[Path | None, typer.Option(help="Also save it as a CSV file.")] = None
 ) -> None:
     """Rank the known writers for each questioned item, from the current results."""
-    from inkcase.cases.ranking import export_rankings, ranking_table, rankings
+    from inkcase.cases.runs.ranking import export_rankings, ranking_table, rankings
     from inkcase.sdk import InkcaseError, verbal
 
     case = open_case(path)
@@ -205,10 +205,10 @@ def rank(
 @app.command()
 def show(path: CasePath, as_json: Json = False) -> None:
     """List the case's items and runs."""
-    from inkcase.cases import issued, opinions, reviews
-    from inkcase.cases.planning import Planner, finding_title, title
+    from inkcase.cases.runs.planning import Planner, finding_title, title
+    from inkcase.cases.signoff import issued, opinions, reviews
     from inkcase.sdk import InkcaseError, Table
-    from inkcase.sdk.plain import to_plain
+    from inkcase.sdk.serialization import to_json_value
 
     out = Output(as_json)
     try:
@@ -235,7 +235,7 @@ def show(path: CasePath, as_json: Json = False) -> None:
                 **facts,
                 "findings": [],
             }
-            runs[run.id] |= to_plain(run) if as_json else {}
+            runs[run.id] |= to_json_value(run) if as_json else {}
         said = {"id": result.id, "status": result.status, "statement": result.statement}
         runs[result.run.id]["findings"].append(
             said | result.data | {"opinion": opinions.opinion_on(case, result)}
@@ -245,7 +245,7 @@ def show(path: CasePath, as_json: Json = False) -> None:
     more = {
         "opinion": whole.text if whole else "",
         "review": review,
-        "reports": to_plain(issued.reports(case)),
+        "reports": to_json_value(issued.reports(case)),
     }
     out.answer(
         {**asdict(details), "items": items, "runs": list(runs.values()), **more},
@@ -268,10 +268,10 @@ def show(path: CasePath, as_json: Json = False) -> None:
 @app.command()
 def verify(path: CasePath) -> None:
     """Rehash everything in the case, and name what has changed."""
-    from inkcase.cases.store import Store
-    from inkcase.cases.verify import verify
+    from inkcase.cases.storage.store import Store
+    from inkcase.cases.storage.verify import verify
 
-    with working() as (_, task, out):
+    with workers() as (_, task, out):
         problems = verify(Store.open(path), task)
         print("\n".join(problems) or f"{path.name} is verified: everything in it agrees with its log.")
         out.failed = bool(problems)

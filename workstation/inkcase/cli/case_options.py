@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from inkcase.cases.case import Case
+    from inkcase.cases.storage.case import Case
 
 CasePath = Annotated[Path, typer.Argument(metavar="CASE", show_default=False)]
 ItemName = Annotated[str, typer.Argument(metavar="ITEM", help="A label, such as Q1, or a file name.")]
@@ -14,7 +14,7 @@ FindingNumber = Annotated[int, typer.Argument(help="Its number in “inkcase cas
 
 
 def open_case(path: Path) -> "Case":
-    from inkcase.cases.case import Case
+    from inkcase.cases.storage.case import Case
 
     return Case.open(path)
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from inkcase.cli.output import CalibrationName, Jobs, Json, Password, Word, comparer, working
+from inkcase.cli.output import CalibrationName, Jobs, Json, Password, Word, comparer, workers
 
 app = typer.Typer()
 
@@ -24,7 +24,7 @@ def inspect(
 
     paths = expand(files)
     names = Names(png, paths) if png else None
-    with working(as_json) as (pool, task, out):
+    with workers(as_json) as (pool, task, out):
 
         def pages(path: Path) -> list[jobs.PageFacts] | InkcaseError:
             source = jobs.Source(path.name, path, password)
@@ -73,7 +73,7 @@ def compare(
     """Weigh questioned handwriting against the samples of one known writer."""
     from functools import cache
 
-    from inkcase.cli.population_commands import calibration_settings
+    from inkcase.cli.validation_commands import calibration_settings
     from inkcase.files import expand, read_csv, relative, write_csv
     from inkcase.runner.batch import compare_files
 
@@ -97,7 +97,7 @@ def compare(
             [[str(files[0]), "|".join(map(str, files[1:]))]],
             [(expand(files[:1]), expand(files[1:]))],
         )
-    with working(as_json, jobs) as (pool, task, out):
+    with workers(as_json, jobs) as (pool, task, out):
         settings = calibration_settings(pool, analyzer, calibration, task)
         table = []
         findings = compare_files(pool, analyzer, sides, settings, task, password)

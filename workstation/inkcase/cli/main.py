@@ -8,7 +8,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     # The window opens without the cost of importing the command-line library.
     if not arguments or (len(arguments) == 1 and _is_case(arguments[0])):
-        from inkcase.gui.launch import launch
+        from inkcase.gui.shell.launch import launch
 
         sys.exit(launch(Path(arguments[0]) if arguments else None))
     from inkcase.cli.app import run

@@ -78,7 +78,7 @@ def _lines(table: "Table") -> str:
 
 
 @contextmanager
-def working(as_json: bool = False, jobs: int | None = None) -> Iterator[tuple["Pool", "Task", Output]]:
+def workers(as_json: bool = False, jobs: int | None = None) -> Iterator[tuple["Pool", "Task", Output]]:
     """Workers and a progress bar. Leaves with status 1 if an input failed."""
     from inkcase.runner.pool import Pool
     from inkcase.sdk import Task

@@ -14,7 +14,7 @@ from inkcase.cli.output import (
     finding_keys,
     grid_settings,
     readers,
-    working,
+    workers,
 )
 
 app = typer.Typer()
@@ -48,7 +48,7 @@ def read(
         Names(overlay, paths) if overlay else None,
         max(each.time_limit for each in chosen.values()),
     )
-    with working(as_json, jobs) as (pool, task, out):
+    with workers(as_json, jobs) as (pool, task, out):
 
         def pages(path: Path) -> list[PageRead] | InkcaseError:
             arguments = chosen, Source(path.name, path, password), None, settings, bool(overlay)
@@ -106,7 +106,7 @@ def solve(
     }
     if not lines:
         raise InkcaseError(f"There are no problems in {file}.")
-    with working(as_json, jobs) as (pool, task, out):
+    with workers(as_json, jobs) as (pool, task, out):
 
         def some(texts: list[str]) -> list[Finding]:
             found: list[Finding] = []
@@ -147,18 +147,18 @@ def live(
     """Follow a puzzle through video, with its solution drawn on it."""
     from contextlib import closing, suppress
 
-    from inkcase.gui.launch import has_display, launch_live
-    from inkcase.live import LiveView, Video, recording
+    from inkcase.gui.shell.launch import has_display, launch_live
+    from inkcase.live.view import LiveView, Video, recording
 
     chosen = readers(kind, grids=True)
     if output and output.resolve() == Path(source).resolve():
         raise typer.BadParameter("that would replace the source", param_hint="-o")
     if not output and not as_json and has_display():
-        with working() as (pool, _, _):
+        with workers() as (pool, _, _):
             raise typer.Exit(launch_live(pool, source, chosen))
     video = Video(source)
     with (
-        working(as_json) as (pool, task, out),
+        workers(as_json) as (pool, task, out),
         closing(LiveView(pool, chosen, task, not video.is_camera)) as view,
     ):
         frames = followed = 0

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from inkcase.cli.case_options import CasePath, given, open_case
-from inkcase.cli.output import Json, Output, complain, working
+from inkcase.cli.output import Json, Output, complain, workers
 
 if TYPE_CHECKING:
-    from inkcase.cases.contents import Design
+    from inkcase.cases.signoff.report_parts import Design
 
 app = typer.Typer()
 Paper = Annotated[Literal["A4", "Letter"] | None, typer.Option(case_sensitive=False, show_default="A4")]
@@ -25,7 +25,7 @@ def _names(option: list[str] | None) -> list[str]:
 
 
 def _styled(design: "Design", paper: str | None, logo: str | None) -> "Design":
-    from inkcase.cases.contents import logo_from
+    from inkcase.cases.signoff.report_parts import logo_from
 
     picture = None if logo is None else b"" if logo.lower() == "none" else logo_from(Path(logo))
     return replace(design, **given(paper=paper, logo=picture))
@@ -42,7 +42,7 @@ def contents(
     as_json: Json = False,
 ) -> None:
     """List, choose and order what the report shows. PARTS are names from that list, joined by commas."""
-    from inkcase.cases.contents import parts, rearranged, save_design, saved_design
+    from inkcase.cases.signoff.report_parts import parts, rearranged, save_design, saved_design
     from inkcase.sdk import Table
 
     case, out = open_case(path), Output(as_json)
@@ -73,8 +73,8 @@ def report(
     logo: Logo = None,
 ) -> None:
     """Issue the PDF report. A copy is kept in the case."""
-    from inkcase.cases.contents import saved_design
-    from inkcase.cases.issued import amendment
+    from inkcase.cases.signoff.issued import amendment
+    from inkcase.cases.signoff.report_parts import saved_design
     from inkcase.files import write_output
     from inkcase.report.issuing import draft, issue
 
@@ -83,7 +83,7 @@ def report(
     case = open_case(path)
     design = _styled(saved_design(case), paper, logo)
     amending = None if amends is None else amendment(case, amends, reason)
-    with working() as (pool, task, _):
+    with workers() as (pool, task, _):
         if preview or case.store.read_only:
             write_output(output, draft(case, pool, task, design, amending))
             print(f"A draft is in {output}.")
@@ -103,7 +103,7 @@ def reports(
     as_json: Json = False,
 ) -> None:
     """List the issued reports, or take a copy of one."""
-    from inkcase.cases import issued
+    from inkcase.cases.signoff import issued
 
     if output and name is None:
         raise typer.BadParameter("name the report to save, such as R1", param_hint="REPORT")

@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from inkcase.imaging import regions
-from inkcase.imaging.pixels import Pixels
-from inkcase.imaging.writing import Group, Writing
+from inkcase.ink import regions
+from inkcase.ink.pixels import Pixels
+from inkcase.ink.words import Group, Writing
 from inkcase.sdk import Region
 
 Floats = NDArray[np.float32]

@@ -7,18 +7,19 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-from inkcase.cases import contents, history, issued, opinions, reviews
-from inkcase.cases.case import Case, Result
-from inkcase.cases.custody import custody_table, handovers
-from inkcase.cases.planning import Planner, title
-from inkcase.cases.ranking import ranking_table, rankings
-from inkcase.cases.records import Rerun
-from inkcase.cases.store import now, shown
-from inkcase.cases.verify import require_verified
-from inkcase.report import text
+from inkcase.cases.evidence.custody import custody_table, handovers
+from inkcase.cases.runs import history
+from inkcase.cases.runs.planning import Planner, title
+from inkcase.cases.runs.ranking import ranking_table, rankings
+from inkcase.cases.signoff import issued, opinions, report_parts, reviews
+from inkcase.cases.storage.case import Case, Result
+from inkcase.cases.storage.records import Rerun
+from inkcase.cases.storage.store import format_time, now
+from inkcase.cases.storage.verify import require_verified
 from inkcase.report.findings import NOTHING_READ, Findings, groups, results_of
-from inkcase.report.layout import Layout
-from inkcase.report.orders import Made, Order
+from inkcase.report.pdf import text
+from inkcase.report.pdf.layout import Layout
+from inkcase.report.request import ComposedReport, ReportRequest
 from inkcase.sdk import Section, Table, Task, verbal
 
 MEANING = (
@@ -39,32 +40,32 @@ MOST_SUMMARISED = 3  # of one run's findings
 
 
 class _Writer:
-    def __init__(self, case: Case, order: Order, task: Task) -> None:
-        self.case, self.order, self.planner = case, order, Planner(case)
+    def __init__(self, case: Case, request: ReportRequest, task: Task) -> None:
+        self.case, self.request, self.planner = case, request, Planner(case)
         self.log, self.earlier, details = history.log(case), issued.reports(case), case.details
         stamp = hashlib.sha256(self.log[-1].hash.encode()).hexdigest()[:8]
         name = " ".join((details.number or details.title).split())[:40]
-        self.identifier = DRAFT if order.draft else f"{name}-R{len(self.earlier) + 1}-{stamp}"
+        self.identifier = DRAFT if request.draft else f"{name}-R{len(self.earlier) + 1}-{stamp}"
         self.out = Layout(
-            f"{'Amended document' if order.amends else 'Document'} examination report",
-            f"{DRAFT}: {name}" if order.draft else f"Report {self.identifier}",
+            f"{'Amended document' if request.amends else 'Document'} examination report",
+            f"{DRAFT}: {name}" if request.draft else f"Report {self.identifier}",
             details.examiner,
-            paper=order.design.paper,
-            watermark="DRAFT" * order.draft,
+            paper=request.design.paper,
+            watermark="DRAFT" * request.draft,
         )
-        self.out.letterhead(details.laboratory, order.design.logo)
-        every = contents.parts(case, order.design)
+        self.out.letterhead(details.laboratory, request.design.logo)
+        every = report_parts.parts(case, request.design)
         self.parts, self.left_out = (
             [part for part in every if part.shown is shown] for shown in (True, False)
         )
         self.results = results_of(self.parts)
         self.others = [result for result in case.results.values() if self.planner.standing(result)]
         self.has_ratios = any("log10_lr" in result.data for result in self.results)
-        self.reviews, self.opinions = reviews.reviews(case, order.design), opinions.signed(case)
+        self.reviews, self.opinions = reviews.reviews(case, request.design), opinions.signed(case)
         self.chapter = Findings(self.out, case, self.planner, task)
 
     def front(self) -> None:
-        d, amends = self.case.details, self.order.amends
+        d, amends = self.case.details, self.request.amends
         facts = {
             "Case": d.title,
             "Case number": d.number,
@@ -72,8 +73,8 @@ class _Writer:
             "Client": d.client,
             "Examiner": d.examiner,
             "Received": d.received,
-            "Case opened": shown(self.log[0].time),
-            "Report": f"{self.identifier}, {'made' if self.order.draft else 'issued'} {shown(now())}",
+            "Case opened": format_time(self.log[0].time),
+            "Report": f"{self.identifier}, {'made' if self.request.draft else 'issued'} {format_time(now())}",
         }
         standing = (each for each in self.earlier if not each.replaced_by)
         if others := [
@@ -84,7 +85,7 @@ class _Writer:
         if amends:
             (old,) = (each for each in self.earlier if each.identifier == amends.replaces)
             self.out.say(
-                f"This report replaces report {old.identifier}, issued {shown(old.time)}.", text.RESULT
+                f"This report replaces report {old.identifier}, issued {format_time(old.time)}.", text.RESULT
             )
             self.out.say(f"Reason for the amendment: {amends.reason}")
 
@@ -93,7 +94,9 @@ class _Writer:
         counts = (("not suitable", states["unsuitable"]), ("failed", states["error"]))
         aside = "".join(f"; {count} {words}" for words, count in counts if count)
         first = results[0]
-        name = NOTHING_READ if contents.found_nothing(self.case, first) else title(self.case, first.run.plan)
+        name = (
+            NOTHING_READ if report_parts.found_nothing(self.case, first) else title(self.case, first.run.plan)
+        )
         self.out.say(f"{name}. {len(results)} findings{aside}. See “Findings”.")
 
     def summary(self) -> None:
@@ -103,7 +106,7 @@ class _Writer:
             say(f"Question asked: {question}")
         if (whole := self.opinions.get(opinions.WHOLE_CASE)) and whole.record:
             say(
-                f"The examiner's opinion ({whole.author}, {shown(whole.time)}): {whole.record.text}",
+                f"The examiner's opinion ({whole.author}, {format_time(whole.time)}): {whole.record.text}",
                 text.OPINION,
             )
             if any(result.run.id > whole.record.last_run for result in self.results):
@@ -151,7 +154,7 @@ class _Writer:
                 f"{item.name}; {pages}; {self.case.scales(item)}; form: {about.form}",
                 about.description,
                 *dict.fromkeys(page.notes for page in item.pages),
-                f"Added {shown(item.added)}, with SHA-256\n{item.sha256}",
+                f"Added {format_time(item.added)}, with SHA-256\n{item.sha256}",
             )
             role = (
                 about.role + (f": {about.writer}" if about.writer else "") + " (withdrawn)" * about.withdrawn
@@ -184,7 +187,7 @@ class _Writer:
                 f"{entry.record.subject}: {entry.record.statement}",
                 entry.record.text,
                 entry.author,
-                shown(entry.time),
+                format_time(entry.time),
             )
             for key, entry in self.opinions.items()
             if entry.record and key != opinions.WHOLE_CASE and key not in printed
@@ -227,19 +230,19 @@ class _Writer:
             self.out.say(f"{each} The log then ended at entry {each.review.covers}.")
             if each.review.comments:
                 self.out.say(f"The reviewer's comments: {each.review.comments}", text.OPINION)
-        line = "Not to be signed: this is a draft." if self.order.draft else "\n\n" + "." * 80
+        line = "Not to be signed: this is a draft." if self.request.draft else "\n\n" + "." * 80
         self.out.table(
             Table("", (), (("Authorised by", self.case.details.examiner), ("Signature and date", line)))
         )
 
 
-def compose(task: Task, path: Path, order: Order) -> Iterator[Made]:
+def compose(task: Task, path: Path, request: ReportRequest) -> Iterator[ComposedReport]:
     """A job. The report is of the case as it was at one log entry, whatever is added meanwhile."""
     case = Case.open(path)
     require_verified(case.store, task, "No report was made")
-    writer = _Writer(case, order, task)
+    writer = _Writer(case, request, task)
     for step in (writer.front, writer.summary, writer.items, writer.findings, writer.not_shown):
         step()
     for step in (writer.method, writer.log_entries, writer.authorisation):
         step()
-    yield Made(writer.identifier, len(writer.earlier) + 1, writer.out.pdf(task))
+    yield ComposedReport(writer.identifier, len(writer.earlier) + 1, writer.out.pdf(task))

@@ -7,19 +7,19 @@ from typing import Any
 
 from reportlab import platypus
 
-from inkcase.cases import annotations, views
-from inkcase.cases.benchwork import SavedFigure, View
-from inkcase.cases.case import Case
-from inkcase.cases.charts import Chart
-from inkcase.cases.exhibits import Exhibit
-from inkcase.cases.records import Selection
-from inkcase.imaging.decode import encode
-from inkcase.imaging.drawing import Sketch
-from inkcase.imaging.pixels import Pixels
-from inkcase.report import text
-from inkcase.report.figures import Picture, ScaleBar, SketchedFigure
-from inkcase.report.images import Fitted
-from inkcase.report.layout import Layout
+from inkcase.cases.bench import annotations, views
+from inkcase.cases.bench.charts import Chart
+from inkcase.cases.bench.exhibits import Exhibit
+from inkcase.cases.storage.bench_records import SavedFigure, View
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.records import Selection
+from inkcase.imaging.decode.document import encode
+from inkcase.imaging.display.drawing import Sketch
+from inkcase.ink.pixels import Pixels
+from inkcase.report.pdf import text
+from inkcase.report.pdf.figures import Picture, ScaleBar, SketchedFigure
+from inkcase.report.pdf.images import Fitted
+from inkcase.report.pdf.layout import Layout
 from inkcase.sdk import Page, Region, Table, Task
 
 SHARPNESS = 3  # pixels to a point

@@ -4,21 +4,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
-from inkcase.cases import intake
-from inkcase.cases.case import Case, Result
-from inkcase.cases.contents import Part, found_nothing
-from inkcase.cases.opinions import opinion_on
-from inkcase.cases.planning import Planner, title
-from inkcase.cases.plans import Input, Plan
-from inkcase.cases.records import Rerun
-from inkcase.cases.running import sample_name
-from inkcase.cases.store import shown
-from inkcase.imaging.drawing import region_mark
-from inkcase.imaging.extent import extent
-from inkcase.report import text
+from inkcase.cases.evidence import intake
+from inkcase.cases.runs.planning import Planner, title
+from inkcase.cases.runs.running import sample_name
+from inkcase.cases.signoff.opinions import opinion_on
+from inkcase.cases.signoff.report_parts import Part, found_nothing
+from inkcase.cases.storage.case import Case, Result
+from inkcase.cases.storage.plans import Input, Plan
+from inkcase.cases.storage.records import Rerun
+from inkcase.cases.storage.store import format_time
+from inkcase.imaging.display.drawing import region_mark
+from inkcase.imaging.display.extent import extent
 from inkcase.report.exhibits import add_exhibit
-from inkcase.report.figures import PageFigure, Picture
-from inkcase.report.layout import Layout
+from inkcase.report.pdf import text
+from inkcase.report.pdf.figures import PageFigure, Picture
+from inkcase.report.pdf.layout import Layout
 from inkcase.sdk import Finding, Mark, Region, Section, Table, Task, box
 
 MOST_KNOWN_FIGURES = 4
@@ -120,7 +120,7 @@ class Findings:
             labels = dict.fromkeys(self.case.about(sample.item_id).label for sample in inputs)
             used = f"{len(inputs)} samples from {', '.join(labels)}"
         self.out.say(
-            f"Run {run.id}, by {run.author} on {shown(run.time)}, used {used}. "
+            f"Run {run.id}, by {run.author} on {format_time(run.time)}, used {used}. "
             f"{self.planner.other_runs(result)}"
         )
         if again := self.case.records(Rerun).get(str(run.id)):

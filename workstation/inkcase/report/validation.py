@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from inkcase.cases.population import Study
-from inkcase.cases.store import now, shown
-from inkcase.report.layout import Layout
+from inkcase.cases.storage.store import format_time, now
+from inkcase.report.pdf.layout import Layout
 from inkcase.sdk import Plot, Point, Section, Series, Table
 from inkcase.sdk.performance import Floats, Performance, Trials, best_llrs, error_curve, performance_table
+from inkcase.validation.population import Study
 
 READING = (
     "Every pair is from two different documents. Cllr is the cost of the LRs as reported: 0 is perfect and 1 "
@@ -88,7 +88,7 @@ def _calibration(llrs: Trials) -> Plot:
 
 def validation_report(study: Study, rows: tuple[Performance, ...], facts: dict[str, str]) -> bytes:
     """`facts` name the analyzer, its models and its calibration."""
-    name, time = study.folder.resolve().name, shown(now())
+    name, time = study.folder.resolve().name, format_time(now())
     out = Layout("Validation report", f"Validation on {name[:40]}, {time}")
     facts = {"Population": f"{name}: {study.files} files", "Date": time, **facts}
     out.table(Table("", (), tuple(facts.items())))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from inkcase.imaging.limits import Undecodable
+from inkcase.imaging.decode.limits import Undecodable
 from inkcase.runner.jobs import PageFacts, Source, inspect
 from inkcase.sdk import Task
 

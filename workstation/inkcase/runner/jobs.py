@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from inkcase.imaging.decode import Document, encode, read_file
-from inkcase.imaging.limits import Undecodable
+from inkcase.imaging.decode.document import Document, encode, read_file
+from inkcase.imaging.decode.limits import Undecodable
 from inkcase.sdk import (
     Analyzer,
     Described,

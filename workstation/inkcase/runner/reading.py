@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from heapq import merge
 
-from inkcase.imaging.decode import encode
+from inkcase.imaging.decode.document import encode
 from inkcase.runner.jobs import Part, Source, engine, samples
 from inkcase.sdk import Analyzer, Finding, InkcaseError, Reading, Sample, Settings, Task, Unsuitable
 
@@ -75,7 +75,7 @@ def read_pages(
         found = {name: _concluded(readers[name], own) for name, own in readings.items()}
         picture = b""
         if overlay:
-            from inkcase.imaging.overlay import layer, over
+            from inkcase.imaging.display.overlay import layer, over
 
             marks = [mark for findings in found.values() for finding in findings for mark in finding.marks]
             picture = encode(

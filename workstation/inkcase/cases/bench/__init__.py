@@ -1,0 +1,1 @@
+"""The examiner's own work on pages: marks, measurements, figures and charts."""

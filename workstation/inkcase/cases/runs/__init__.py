@@ -1,0 +1,1 @@
+"""Running analyzers on a case, and what has become of their results."""

@@ -1,0 +1,1 @@
+"""What concludes a case: opinions, reviews, issued reports and exports."""

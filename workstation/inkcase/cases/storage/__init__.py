@@ -1,0 +1,1 @@
+"""The case file: its rows, its log, and the typed view of them."""

@@ -1,0 +1,1 @@
+"""The sample case. A program draws every page of it."""

@@ -1,0 +1,1 @@
+"""What the menus, toolbars and keys do."""

@@ -1,0 +1,129 @@
+"""The main window. It imports only Qt until a case is opened, so that it appears at once."""
+
+import gc
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PyQt6.QtCore import QEvent
+from PyQt6.QtGui import QCloseEvent
+from PyQt6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget
+
+from inkcase.gui.shell.welcome import Welcome, remember, settings
+from inkcase.gui.widgets import themes
+from inkcase.gui.widgets.basics import action, icon, retint, tell
+
+if TYPE_CHECKING:
+    from inkcase.gui.shell.workspace import Workspace
+
+CASE_FILES = "Inkcase cases (*.inkcase);;All files (*)"
+SWITCH_SECONDS = 0.0002  # how long each of Qt's calls into Python may wait for a busy thread
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        themes.apply(themes.chosen())
+        super().__init__()
+        self.workspace: Workspace | None = None
+        new = action(self, "&New case…", self.new_case, "Ctrl+N", "new")
+        browse = action(self, "&Open case…", self._browse, "Ctrl+O", "open")
+        self._close = action(self, "&Close case", self.close_case, "Ctrl+W")
+        bar = self.menuBar()
+        assert bar
+        bar.addMenu(menu := QMenu("&File", self))
+        menu.addActions([new, browse, self._close])
+        menu.addSeparator()
+        menu.addMenu(themes.menu(self))
+        menu.addSeparator()
+        menu.addAction(action(self, "&Quit", self.close, "Ctrl+Q"))
+        self.welcome = Welcome([new, browse])
+        self.welcome.chosen.connect(self.open_case)
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self.welcome)
+        self.setCentralWidget(self._screens)
+        self.setWindowIcon(icon("case"))
+        self.resize(1340, 700)
+        self.restoreGeometry(settings().value("geometry", b""))
+        self.close_case()
+
+    def show_failure(self, error: BaseException) -> None:
+        import traceback
+
+        from inkcase.sdk import InkcaseError
+
+        if isinstance(error, InkcaseError):
+            tell(self, str(error))
+        else:
+            text = f"Something went wrong: {error!r}. What was already in the case is safe."
+            tell(self, text, "".join(traceback.format_exception(error)))
+
+    def _browse(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Open case", "", CASE_FILES)[0]:
+            self.open_case(Path(name))
+
+    def new_case(self) -> None:
+        from inkcase.cases.storage.case import Case
+        from inkcase.cases.storage.records import Details
+        from inkcase.files import SUFFIX
+        from inkcase.gui.dialogs.forms import DetailsDialog
+
+        def create(details: Details) -> bool:
+            suggestion = "".join(
+                c if c.isalnum() or c in " -" else "_" for c in details.number or details.title
+            )
+            keep = QFileDialog.Option.DontConfirmOverwrite  # a case is never replaced
+            name = QFileDialog.getSaveFileName(
+                self, "Save the case as", suggestion + SUFFIX, CASE_FILES, options=keep
+            )[0]
+            if name:
+                path = Path(name if name.endswith(SUFFIX) else name + SUFFIX)
+                Case.create(path, details)
+                settings().setValue("examiner", details.examiner)
+                settings().setValue("laboratory", details.laboratory)
+                self.open_case(path)
+            return bool(name)
+
+        usual = Details("", settings().value("examiner", ""), laboratory=settings().value("laboratory", ""))
+        DetailsDialog(self, "New case", usual, create).open()
+
+    def open_case(self, path: Path) -> None:
+        from inkcase.cases.storage.case import Case
+        from inkcase.gui.shell.workspace import Workspace
+        from inkcase.sdk import InkcaseError
+
+        try:
+            case = Case.open(path)
+        except InkcaseError as error:
+            self.show_failure(error)
+            return
+        self.close_case()
+        remember(case.store.path)
+        self.workspace = Workspace(case, self)
+        self.workspace.failed.connect(self.show_failure)
+        self._screens.addWidget(self.workspace)
+        self._screens.setCurrentWidget(self.workspace)
+        self.workspace.left.view.setFocus()  # in the search box, the tools' keys would be typed
+        self._close.setEnabled(True)
+        gc.freeze()  # a full collection over the libraries and a large case would stop the window for 0.1 s
+        sys.setswitchinterval(SWITCH_SECONDS)
+
+    def close_case(self) -> None:
+        if self.workspace:
+            self.workspace.shut()
+            self._screens.removeWidget(self.workspace)
+            self.workspace.deleteLater()
+            self.workspace = None
+            self.welcome.refresh()
+            gc.unfreeze()
+        self._close.setEnabled(False)
+        self.setWindowTitle("Inkcase")
+
+    def changeEvent(self, event: QEvent | None) -> None:
+        super().changeEvent(event)
+        if event and event.type() == QEvent.Type.PaletteChange and self.centralWidget():
+            retint(self)
+            self.welcome.refresh()
+
+    def closeEvent(self, event: QCloseEvent | None) -> None:
+        settings().setValue("geometry", self.saveGeometry())
+        self.close_case()

@@ -1,0 +1,1 @@
+"""The pages on screen, and the tools that draw on them."""

@@ -1,0 +1,1 @@
+"""From the bytes of an image or PDF file to upright pages."""

@@ -1,0 +1,1 @@
+"""How pages, marks and plots are drawn, for the screen and the report alike."""

@@ -1,0 +1,1 @@
+"""Live view: follows a puzzle through video."""

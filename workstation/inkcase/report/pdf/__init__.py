@@ -1,0 +1,1 @@
+"""Sets text, tables and figures on the pages of a PDF."""

@@ -1,0 +1,1 @@
+"""Validating and calibrating a comparer on a laboratory's own writers."""
