@@ -8,19 +8,19 @@ import inkcase_models
 
 # Each stage needs only those above it. The value is its function, and the folder that it writes to.
 STAGES = {
-    "ink-kind": ("ink_kind:train", "writer"),
-    "patch-net": ("patch_net:train", "writer"),
-    "codebook": ("writer_samples:fit_codebook", "writer"),
-    "any-text": ("writer_hybrids:fit_any_text", "writer"),
-    "word-cnn": ("word_nets:train_cnn", "writer"),
-    "word-autoencoder": ("word_nets:train_autoencoder", "writer"),
-    "word-and": ("writer_hybrids:fit_word_and", "writer"),
-    "locator": ("puzzles.locator:train", "grid"),
-    "cells": ("puzzles.cells:train", "grid"),
-    "patterns": ("puzzles.patterns:build", "grid"),
-    "layout": ("equations.layout:fit", "equation"),
-    "symbols": ("equations.detector:train", "equation"),
-    "crops": ("equations.crops:train", "equation"),
+    "ink-kind": ("survey.ink_kind:train", "writer"),
+    "patch-net": ("writer.patch_net:train", "writer"),
+    "codebook": ("writer.extraction:fit_codebook", "writer"),
+    "any-text": ("writer.hybrids:fit_any_text", "writer"),
+    "word-cnn": ("writer.word_nets:train_cnn", "writer"),
+    "word-autoencoder": ("writer.word_nets:train_autoencoder", "writer"),
+    "word-and": ("writer.hybrids:fit_word_and", "writer"),
+    "locator": ("grid.locator:train", "grid"),
+    "cells": ("grid.cells:train", "grid"),
+    "patterns": ("sliding.patterns:build", "grid"),
+    "layout": ("equation.layout:fit", "equation"),
+    "symbols": ("equation.detector:train", "equation"),
+    "crops": ("equation.crops:train", "equation"),
 }
 
 

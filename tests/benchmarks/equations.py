@@ -6,9 +6,9 @@ import zipfile
 import cv2
 import numpy as np
 
-from inkcase_plugins.equation.alphabet import DIGITS
-from inkcase_training.equations import truths
-from inkcase_training.equations.writing import real_lines
+from inkcase_plugins.equation.parsing.alphabet import DIGITS
+from inkcase_training.equation import picture_sets
+from inkcase_training.equation.writing import real_lines
 from tests.benchmarks import fuzzing
 from tests.benchmarks.common import inkcase, main, ms, row
 
@@ -50,11 +50,11 @@ def school_subset(given, name):
     if not folder.is_dir():
         with zipfile.ZipFile(folder.with_suffix(".zip")) as archive:
             archive.extractall(folder := given.cache / "data" / name)
-    return [(path, lines) for path, lines in truths.load(folder) if truths.is_school(lines[0])]
+    return [(path, lines) for path, lines in picture_sets.load(folder) if picture_sets.is_school(lines[0])]
 
 
 def photos(given):
-    pictures = truths.load(given.data / "equations" / "photos")
+    pictures = picture_sets.load(given.data / "equations" / "photos")
     _header()
     _score("photos", pictures)
     _score("their four worksheets", [each for each in pictures if each[0].name.startswith(WORKSHEETS)])

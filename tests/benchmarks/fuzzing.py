@@ -8,7 +8,7 @@ from random import Random
 
 from inkcase.sdk import InkcaseError
 from inkcase_plugins.equation.reader import EquationReader
-from inkcase_training.equations import school
+from inkcase_training.equation import school
 
 PIECES = (
     *"0123456789012xxyyzab+-*/:^^=<>()[]{}.,;!|_?%$&' \t\\",

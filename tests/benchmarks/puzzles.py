@@ -6,9 +6,9 @@ import json
 import cv2
 import numpy as np
 
-from inkcase_training.puzzles import photos
-from inkcase_training.puzzles.glyphs import Faces
-from inkcase_training.puzzles.scenes import Studio
+from inkcase_training.grid import photos
+from inkcase_training.grid.glyphs import Faces
+from inkcase_training.grid.scenes import Studio
 from tests.benchmarks.common import inkcase, main, row
 
 SETS = ("sudoku/wicht", "sudoku/mixed", "sudoku/kubiesa", "sudoku/rozet", "kakuro", "sliding")

@@ -15,8 +15,8 @@ from inkcase_plugins.kakuro import reader as kakuro_reader
 from inkcase_plugins.kakuro import solver as kakuro
 from inkcase_plugins.sliding.optimal import shortest
 from inkcase_plugins.sudoku import solver as sudoku
-from inkcase_training.equations import truths
-from inkcase_training.puzzles import photos
+from inkcase_training.equation import picture_sets
+from inkcase_training.grid import photos
 from tests.benchmarks import growth, peers
 from tests.benchmarks import writer_sets as sets
 from tests.benchmarks.common import INKCASE, compare, inkcase, main, ms, row, timed
@@ -106,7 +106,7 @@ def _reading(label, kind, paths):
 def maths(given):
     for name in ("crohme-test2016", "hme100k"):
         _reading(f"a cropped line, {name}", "equation", [p for p, _ in school_subset(given, name)][:80])
-    pages = [path for path, _ in truths.load(given.data / "equations" / "photos")]
+    pages = [path for path, _ in picture_sets.load(given.data / "equations" / "photos")]
     whole = [path for path in pages if max(size := Image.open(path).size) < 2 * min(size)]
     sheets = [path for path in whole if path.name.startswith(WORKSHEETS)]
     others = [_resized(given, path, 12) for path in whole if path not in sheets]

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from inkcase.sdk.performance import Trials
-from inkcase_training import datasets
+from inkcase_training.common import datasets
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,9 @@ from sklearn.linear_model import LogisticRegression
 import inkcase_models
 from inkcase.sdk.performance import figures, measure
 from inkcase.sdk.serialization import to_json_value
-from inkcase_training import augment, datasets, writer_hybrids
-from inkcase_training.writer_backend import Family
+from inkcase_training.common import augment, datasets
+from inkcase_training.writer import hybrids
+from inkcase_training.writer.fusion import Family
 from tests.benchmarks import writer_sets as sets
 from tests.benchmarks.common import compare, main, row
 
@@ -102,9 +103,9 @@ def word(given):
     record(given, "word_and", measured[:2])
 
     # Each choice of families is calibrated as the shipped hybrid is: on cross-fitted calibration writers.
-    samples, _ = writer_hybrids.word_samples(given.data, given.cache)
-    spaces = {name: Family(samples, name, design) for name, design in writer_hybrids.WORD_DESIGNS.items()}
-    (fitting,) = writer_hybrids.word_trials(samples, spaces, writer_hybrids.word_protocols(samples)[:1])
+    samples, _ = hybrids.word_samples(given.data, given.cache)
+    spaces = {name: Family(samples, name, design) for name, design in hybrids.WORD_DESIGNS.items()}
+    (fitting,) = hybrids.word_trials(samples, spaces, hybrids.word_protocols(samples)[:1])
     names, label = [*spaces, "sift"], "“and” against one"
     test = sets.trials(
         protocols[label], answers[label], lambda result: [result["families"][name] for name in names]

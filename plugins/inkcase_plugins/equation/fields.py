@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from inkcase.sdk import Field, InkcaseError, Point, Reading, Sample
-from inkcase_plugins.equation.alphabet import BAR, PROSE, ROOT
-from inkcase_plugins.equation.notation import SIGNS, latex, tokens_of
-from inkcase_plugins.equation.recognition import Recognised
-from inkcase_plugins.equation.symbols import Array
-from inkcase_plugins.equation.views import Picture, corners, shifting, through, turning
+from inkcase_plugins.equation.parsing.alphabet import BAR, PROSE, ROOT
+from inkcase_plugins.equation.parsing.notation import SIGNS, latex, tokens_of
+from inkcase_plugins.equation.parsing.symbols import Array
+from inkcase_plugins.equation.vision.recognition import Recognised
+from inkcase_plugins.equation.vision.views import Picture, corners, shifting, through, turning
 
 LINE = "line"
 SURE = 0.9  # a field with less confidence is doubtful

@@ -7,15 +7,18 @@ import numpy as np
 
 import inkcase_models
 from inkcase.sdk import Figure, Finding, Mark, Reading, Sample, Section, Settings, Task, Unsuitable, box
-from inkcase_plugins.equation import cells, fields, scripts, second_opinion, syntax, typeset, wording
-from inkcase_plugins.equation.finding_lines import find
-from inkcase_plugins.equation.lines import reading_order
-from inkcase_plugins.equation.notation import latex
-from inkcase_plugins.equation.recognition import recognised
-from inkcase_plugins.equation.screening import maths_among
-from inkcase_plugins.equation.verdicts import Verdict
-from inkcase_plugins.equation.views import Picture
-from inkcase_plugins.equation.working import judged_together
+from inkcase_plugins.equation import fields, typeset
+from inkcase_plugins.equation.algebra import wording
+from inkcase_plugins.equation.algebra.linked_lines import judged_together
+from inkcase_plugins.equation.algebra.verdicts import Verdict
+from inkcase_plugins.equation.parsing import exponents, syntax
+from inkcase_plugins.equation.parsing.notation import latex
+from inkcase_plugins.equation.vision import detector_output, second_opinion
+from inkcase_plugins.equation.vision.line_finding import find
+from inkcase_plugins.equation.vision.line_grouping import reading_order
+from inkcase_plugins.equation.vision.maths_filter import maths_among
+from inkcase_plugins.equation.vision.recognition import recognised
+from inkcase_plugins.equation.vision.views import Picture
 
 FARTHEST_LINE = 4  # in heights of a digit: lines further apart do not belong together
 METHOD = Section(
@@ -133,7 +136,7 @@ class EquationReader:
     def models(self) -> dict[str, str]:
         return {
             name: inkcase_models.sha256(name)
-            for name in (cells.NETWORK, second_opinion.NETWORK, scripts.WEIGHTS)
+            for name in (detector_output.NETWORK, second_opinion.NETWORK, exponents.WEIGHTS)
         }
 
     def read(self, sample: Sample, settings: Settings, task: Task) -> list[Reading]:

@@ -8,8 +8,8 @@ from functools import cache
 from PIL import Image, ImageDraw, ImageFont
 
 import inkcase_resources
-from inkcase_plugins.equation.alphabet import BAR, OPERATORS, RELATIONS, ROOT
-from inkcase_plugins.equation.notation import SIGNS
+from inkcase_plugins.equation.parsing.alphabet import BAR, OPERATORS, RELATIONS, ROOT
+from inkcase_plugins.equation.parsing.notation import SIGNS
 
 EM = 44  # pixels
 SMALLEST = 22

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkcase.sdk import Field
-from inkcase_plugins.grid import cells, inputs
-from inkcase_plugins.grid.cells import Grid
-from inkcase_plugins.grid.reader import MOST_ALTERNATIVES, cell_name, corners
+from inkcase_plugins.common.grid import cells, inputs
+from inkcase_plugins.common.grid.cells import Grid
+from inkcase_plugins.common.grid.reader import MOST_ALTERNATIVES, cell_name, corners
 
 Floats = NDArray[np.float64]
 HIGHEST = 45

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkcase.sdk import Field, Finding, InkcaseError, Reading
-from inkcase_plugins.grid import doubt, inputs, search
-from inkcase_plugins.grid.cells import Chances, Grid
-from inkcase_plugins.grid.reader import GridReader, cell_name, written
+from inkcase_plugins.common.grid import doubt, inputs, search
+from inkcase_plugins.common.grid.cells import Chances, Grid
+from inkcase_plugins.common.grid.reader import GridReader, cell_name, written
 from inkcase_plugins.kakuro.clues import HIGHEST, block_odds, blocks_and_sums, cell_fields, clue_text
 from inkcase_plugins.kakuro.solver import Puzzle, solve
 

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from inkcase_plugins.grid.search import TIME_LIMIT, VERDICTS, Verdict, finishes
+from inkcase_plugins.common.grid.search import TIME_LIMIT, VERDICTS, Verdict, finishes
 
 Ints = NDArray[np.int32]
 Masks = NDArray[np.int16]

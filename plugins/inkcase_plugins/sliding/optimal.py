@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from inkcase_plugins.grid.search import finishes
+from inkcase_plugins.common.grid.search import finishes
 from inkcase_plugins.sliding import patterns
 
 Ints = NDArray[np.int64]

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkcase.sdk import Field, Finding, InkcaseError, Mark, Reading, Step
-from inkcase_plugins.grid import doubt
-from inkcase_plugins.grid.cells import Grid
-from inkcase_plugins.grid.reader import GridReader, cell_name, inset, number_fields, number_in, written
+from inkcase_plugins.common.grid import doubt
+from inkcase_plugins.common.grid.cells import Grid
+from inkcase_plugins.common.grid.reader import GridReader, cell_name, inset, number_fields, number_in, written
 from inkcase_plugins.sliding import patterns
 from inkcase_plugins.sliding.solver import parity, solve
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkcase.sdk import Field, Finding, InkcaseError, Reading
-from inkcase_plugins.grid import doubt, search
-from inkcase_plugins.grid.cells import Grid
-from inkcase_plugins.grid.reader import GridReader, cell_name, number_fields, number_in, written
+from inkcase_plugins.common.grid import doubt, search
+from inkcase_plugins.common.grid.cells import Grid
+from inkcase_plugins.common.grid.reader import GridReader, cell_name, number_fields, number_in, written
 from inkcase_plugins.sudoku.solver import Cells, conflicts, solve
 
 FEWEST_GIVENS = 17  # no Sudoku with fewer has one solution

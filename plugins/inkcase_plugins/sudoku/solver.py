@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from inkcase_plugins.grid.search import TIME_LIMIT, VERDICTS, Verdict, finishes
+from inkcase_plugins.common.grid.search import TIME_LIMIT, VERDICTS, Verdict, finishes
 
 Cells = NDArray[np.int16]
 _INDEX = np.arange(81).reshape(9, 9)

@@ -13,9 +13,9 @@ import inkcase_models
 from inkcase.sdk import Described, Features, Finding, Sample, Settings, Task, Unsuitable, verbal
 from inkcase.sdk.calibration import Calibration, Evidence
 from inkcase.sdk.serialization import from_json_value
+from inkcase_plugins.common.comparison.same_ink import same_ink
+from inkcase_plugins.common.comparison.spaces import Array, Placed, Space, joint_amount, pooled
 from inkcase_plugins.writer import explanation
-from inkcase_plugins.writer.same_ink import same_ink
-from inkcase_plugins.writer.scoring import Array, Placed, Space, joint_amount, pooled
 
 UNJOINED, JOINED = 1.4, 2.0  # letters to a connected piece
 STYLE_LIMIT = -1.95  # the log10 LR goes no lower where one side is joined and the other is not

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from inkcase.ink import Mask
 from inkcase.ink.isolate import above
 from inkcase.ink.strokes import at_most
+from inkcase.ink.tracing import halved
 from inkcase_models import run_network
-from inkcase_plugins.writer.tracing import halved
 
 Array = NDArray[np.float32]
 Parts = NDArray[np.int32]

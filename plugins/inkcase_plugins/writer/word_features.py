@@ -8,13 +8,15 @@ from numpy.typing import NDArray
 
 from inkcase.ink import strokes
 from inkcase.ink.isolate import above
+from inkcase.ink.tracing import moved
 from inkcase.sdk import Features, Sample, Unsuitable
 from inkcase_models import run_network
-from inkcase_plugins.writer import keypoints, layout, same_ink, screening
+from inkcase_plugins.common.comparison import same_ink
+from inkcase_plugins.common.comparison.spaces import Array
+from inkcase_plugins.common.survey import screening
+from inkcase_plugins.common.survey.suitability import check_size, traced
+from inkcase_plugins.writer import keypoints, measures
 from inkcase_plugins.writer.gsc import gsc
-from inkcase_plugins.writer.scoring import Array
-from inkcase_plugins.writer.suitability import check_size, traced
-from inkcase_plugins.writer.tracing import moved
 from inkcase_plugins.writer.word_shape import on_canvas
 
 LETTERS = 3.0
@@ -50,8 +52,10 @@ def extract(sample: Sample) -> tuple[Features, dict[str, Array]]:
     path = moved(writing.path, matrix)
     facts: Features = {
         "amount": np.array(LETTERS),
-        "joining": np.array(layout.letters_per_piece(writing)),
-        "measures": layout.measures(writing, matrix, layout.find_words(drawing, path, 0), sample.page.dpi),
+        "joining": np.array(measures.letters_per_piece(writing)),
+        "measures": measures.measures(
+            writing, matrix, measures.find_words(drawing, path, 0), sample.page.dpi
+        ),
         "word": large,
         **keypoints.detect(large),
         **same_ink.fingerprint(path, writing.piece),

@@ -1,0 +1,1 @@
+"""The tables that the solver of sliding puzzles needs."""

@@ -1,0 +1,1 @@
+"""What several analyzers share. Nothing here imports an analyzer."""

@@ -1,0 +1,1 @@
+"""What comparers share: feature spaces, their fusion into a likelihood ratio, and the same-ink check."""

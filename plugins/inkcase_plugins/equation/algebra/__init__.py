@@ -1,0 +1,1 @@
+"""From parsed lines to verdicts: evaluates, checks and solves them exactly, and words the result."""
