@@ -4,6 +4,7 @@ import numpy as np
 
 import inkcase_models
 from inkcase.ink.tracing import moved
+from inkcase.ink.words_by_dilation import find_words
 from inkcase.sdk import Features, Sample, box
 from inkcase_plugins.common.comparison import same_ink
 from inkcase_plugins.common.survey import screening
@@ -19,7 +20,7 @@ def extract(sample: Sample) -> tuple[Features, dict[str, texture.Array]]:
     writing, set_aside = handwriting(sample)
     drawing, matrix = writing.standard()
     path = moved(writing.path, matrix)
-    words = measures.find_words(drawing, path, writing.amount)
+    words = find_words(drawing, path, writing.amount)
     corners = words.boxes[:, None, :2] + words.boxes[:, None, 2:] * np.array(box(0, 0, 1, 1))
     to_sample = writing.to_picture @ np.linalg.inv(matrix)
     on_page = corners @ to_sample[:2, :2].T + to_sample[:2, 2] + (sample.area.x + 0.5, sample.area.y + 0.5)
@@ -28,7 +29,7 @@ def extract(sample: Sample) -> tuple[Features, dict[str, texture.Array]]:
         "set_aside": np.array(set_aside),
         "degrees": np.array(writing.degrees),
         "joining": np.array(measures.letters_per_piece(writing)),
-        "measures": measures.measures(writing, matrix, words, sample.page.dpi),
+        "measures": measures.by_stretch(writing, matrix, words, sample.page.dpi),
         "word_corners": on_page.astype(np.float32),
         "word_amounts": words.amounts,
         **same_ink.fingerprint(path, writing.piece),

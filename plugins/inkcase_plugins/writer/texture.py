@@ -12,10 +12,10 @@ from inkcase.ink import Mask
 from inkcase.ink.isolate import above
 from inkcase.ink.strokes import at_most
 from inkcase.ink.tracing import halved
+from inkcase.ink.words_by_dilation import Parts
 from inkcase_models import run_network
 
 Array = NDArray[np.float32]
-Parts = NDArray[np.int32]
 NETWORK = "writer/patch_net.onnx"
 LEGS = (3, 6, 12, 24)
 ANGLES = 24

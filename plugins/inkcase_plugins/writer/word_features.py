@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from inkcase.ink import strokes
 from inkcase.ink.isolate import above
 from inkcase.ink.tracing import moved
+from inkcase.ink.words_by_dilation import find_words
 from inkcase.sdk import Features, Sample, Unsuitable
 from inkcase_models import run_network
 from inkcase_plugins.common.comparison import same_ink
@@ -53,9 +54,7 @@ def extract(sample: Sample) -> tuple[Features, dict[str, Array]]:
     facts: Features = {
         "amount": np.array(LETTERS),
         "joining": np.array(measures.letters_per_piece(writing)),
-        "measures": measures.measures(
-            writing, matrix, measures.find_words(drawing, path, 0), sample.page.dpi
-        ),
+        "measures": measures.by_stretch(writing, matrix, find_words(drawing, path, 0), sample.page.dpi),
         "word": large,
         **keypoints.detect(large),
         **same_ink.fingerprint(path, writing.piece),

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from inkcase.ink.pixels import Pixels, darkness, grey, reduced
+from inkcase.ink.paper import darkness
+from inkcase.ink.pixels import Pixels, grey, reduced
 
 SEARCH_SIDE = 1400  # lines are looked for in a copy of this size
 REACH = 13  # a line is straight for at least twice this many steps

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkcase.ink import regions
-from inkcase.ink.pixels import Pixels, darkness, grey, reduced
+from inkcase.ink.paper import darkness
+from inkcase.ink.pixels import Pixels, grey, reduced
 from inkcase.ink.ruling_removal import without_ruling
 from inkcase.sdk import Point, Region
 
