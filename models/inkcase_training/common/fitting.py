@@ -8,7 +8,7 @@ from typing import Any
 import keras
 import numpy as np
 
-from inkcase_training.common.networks import Model
+from inkcase_training.common.layers import Model
 
 CHECKPOINT_STEPS = 500
 Batch = tuple[Any, Any]

@@ -5,7 +5,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from inkcase_training.common.networks import Tensor
+from inkcase_training.common.layers import Tensor
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

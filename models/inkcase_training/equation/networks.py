@@ -6,8 +6,8 @@ from keras import layers, ops
 
 from inkcase_plugins.equation.parsing.alphabet import LABELS, LEVELS
 from inkcase_plugins.equation.vision.second_opinion import SIDE
+from inkcase_training.common.layers import Model, Tensor
 from inkcase_training.common.muon import Muon
-from inkcase_training.common.networks import Model, Tensor
 
 
 def _conv(x: Tensor, filters: int, size: int | tuple[int, int] = 3, stride: int = 1) -> Tensor:

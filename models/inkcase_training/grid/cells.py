@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from inkcase_models import run_network
 from inkcase_plugins.common.grid import cells, inputs, locate
 from inkcase_plugins.common.grid.inputs import CELL, EMPTY, HEADS, Gray, Nodes
-from inkcase_training.common import augment, fitting, networks
-from inkcase_training.grid import photos
+from inkcase_training.common import augment, fitting
+from inkcase_training.common.layers import Model, Tensor
+from inkcase_training.grid import networks, photos
 from inkcase_training.grid.boards import Board, Rng
 from inkcase_training.grid.glyphs import Faces
 from inkcase_training.grid.scenes import KINDS, Studio
@@ -127,7 +128,7 @@ def _seen(rng: Rng, examples: Examples, count: int, real: bool = False) -> Examp
     return inputs.standardised(views), labels
 
 
-def _loss(labels: networks.Tensor, logits: networks.Tensor) -> networks.Tensor:
+def _loss(labels: Tensor, logits: Tensor) -> Tensor:
     ops, total, start = keras.ops, 0, 0
     for column, (size, weight) in enumerate(zip(HEADS.values(), (1, 1, 0.3, 0.7, 0.3), strict=True)):
         target = ops.one_hot(ops.cast(labels[:, column], "int32"), size)  # all zero where unknown
@@ -162,7 +163,7 @@ def train(data: Path, cache: Path, out: Path, steps: int = 26_000, scenes: int =
             [labels for _, labels in parts]
         )
 
-    def build() -> networks.Model:
+    def build() -> Model:
         return networks.cell_net(CELL, sum(HEADS.values()))
 
     fitting.begin()

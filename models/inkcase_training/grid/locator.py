@@ -8,7 +8,9 @@ import numpy as np
 
 from inkcase_plugins.common.grid import inputs
 from inkcase_plugins.common.grid.inputs import STRIDE, Gray, Nodes
-from inkcase_training.common import augment, clutter, fitting, networks
+from inkcase_training.common import augment, clutter, fitting
+from inkcase_training.common.layers import Tensor
+from inkcase_training.grid import networks
 from inkcase_training.grid.glyphs import Faces
 from inkcase_training.grid.scenes import KINDS, Studio
 
@@ -57,7 +59,7 @@ def _crop(rng: np.random.Generator, image: Gray, grids: list[Nodes]) -> tuple[Gr
     )
 
 
-def _loss(target: networks.Tensor, logits: networks.Tensor) -> networks.Tensor:
+def _loss(target: Tensor, logits: Tensor) -> Tensor:
     each = keras.ops.binary_crossentropy(target, logits, from_logits=True)
     return 6 * each[..., 0] + each[..., 1]
 

@@ -10,7 +10,9 @@ from inkcase.ink import Mask, Points, tracing
 from inkcase.ink.isolate import isolate
 from inkcase.ink.strokes import at_most
 from inkcase_plugins.common.survey import screening
-from inkcase_training.common import augment, clutter, datasets, fitting, fonts, networks
+from inkcase_training.common import augment, clutter, datasets, fitting, fonts
+from inkcase_training.common.layers import Tensor
+from inkcase_training.survey import networks
 
 SIDE = 96
 BATCH = 64
@@ -26,7 +28,7 @@ def _views(pages: list[NDArray[np.uint8]]) -> list[View]:
     return views
 
 
-def _loss(target: networks.Tensor, logits: networks.Tensor) -> networks.Tensor:
+def _loss(target: Tensor, logits: Tensor) -> Tensor:
     """Cross-entropy in which an all-zero target counts for nothing. The built-in one's gradient
     breaks on it."""
     return -keras.ops.sum(target * keras.ops.log_softmax(logits), -1)

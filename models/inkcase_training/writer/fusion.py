@@ -171,7 +171,7 @@ def joined(trials: Sequence[Trials]) -> Trials:
     )
 
 
-def fusion(trials: Trials) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def fit_weights(trials: Trials) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Each column's weight, which is never negative, and the value at which it favours neither side."""
     weights, same = trials.writer_weights(), trials.same
 
@@ -198,7 +198,7 @@ def save(
     **arrays: Array,
 ) -> None:
     """Writes PATH.npz and PATH.json. The benchmark then adds the validation figures to the latter."""
-    weights, neutral = fusion(fuse_on)
+    weights, neutral = fit_weights(fuse_on)
     scores = joined([replace(t, values=(t.values - neutral) @ weights) for t in trials])
     fitted = calibration.fit("shipped", population, scores, edges)
     for name, family in families.items():

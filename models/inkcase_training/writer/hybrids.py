@@ -10,8 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from inkcase.sdk.performance import Trials
 from inkcase_plugins.common.comparison.spaces import Array
 from inkcase_plugins.writer import keypoints, word_features
-from inkcase_training.writer import extraction
-from inkcase_training.writer import fusion as backend
+from inkcase_training.writer import extraction, fusion
 from inkcase_training.writer.extraction import Measured
 from inkcase_training.writer.fusion import Design, Family, Group, Protocol
 
@@ -37,14 +36,14 @@ WORD_POPULATION = (
 
 
 def _singles(samples: Sequence[Measured], *kinds: str) -> list[Group]:
-    return [[i] for writer in backend.by_writer(samples, *kinds) for document in writer for i in document]
+    return [[i] for writer in fusion.by_writer(samples, *kinds) for document in writer for i in document]
 
 
 def _all_but_one(samples: Sequence[Measured], kind: str) -> list[Group]:
     """For each document, the writer's samples from all the other documents."""
     return [
         [i for other in writer if other is not document for i in other]
-        for writer in backend.by_writer(samples, kind)
+        for writer in fusion.by_writer(samples, kind)
         for document in writer
         if len(writer) > 1
     ]
@@ -67,18 +66,16 @@ def fit_any_text(data: Path, cache: Path, out: Path) -> None:
     samples = extraction.any_text(data, cache)
     families = {name: Family(samples, name, design) for name, design in TEXT_DESIGNS.items()}
     protocols = text_protocols(samples)
-    fuse_on = backend.joined(
-        backend.cross_fitted(samples, families, protocols[:3], backend.by_folds(samples))
-    )
+    fuse_on = fusion.joined(fusion.cross_fitted(samples, families, protocols[:3], fusion.by_folds(samples)))
     # A case's writers seldom come from IAM's population, so the ratio is calibrated for that harder task.
-    styles = [held for count in STYLE_COUNTS for held in backend.by_style(families["hinge"], count)]
-    trials = backend.cross_fitted(samples, families, protocols, styles, 200_000)
-    backend.save(out / "any_text", families, list(families), trials, fuse_on, TEXT_POPULATION, TEXT_EDGES)
+    styles = [held for count in STYLE_COUNTS for held in fusion.by_style(families["hinge"], count)]
+    trials = fusion.cross_fitted(samples, families, protocols, styles, 200_000)
+    fusion.save(out / "any_text", families, list(families), trials, fuse_on, TEXT_POPULATION, TEXT_EDGES)
 
 
 def word_protocols(samples: Sequence[Measured]) -> list[Protocol]:
     words = _singles(samples, "word")
-    documents = [document for writer in backend.by_writer(samples, "word") for document in writer]
+    documents = [document for writer in fusion.by_writer(samples, "word") for document in writer]
     rest = _all_but_one(samples, "word")
     return [
         Protocol("one, one", words, words),
@@ -98,7 +95,7 @@ def word_trials(
             keypoints.pooled_similarity([samples[i].facts for i in first], [samples[i].facts for i in second])
         ]
 
-    return backend.cross_fitted(samples, families, protocols, backend.by_folds(samples), 12_000, sift)
+    return fusion.cross_fitted(samples, families, protocols, fusion.by_folds(samples), 12_000, sift)
 
 
 def _is_and(samples: Sequence[Measured], others: Array) -> Array:
@@ -126,7 +123,7 @@ def fit_word_and(data: Path, cache: Path, out: Path) -> None:
     samples, is_and = word_samples(data, cache)
     families = {name: Family(samples, name, design) for name, design in WORD_DESIGNS.items()}
     trials = word_trials(samples, families, word_protocols(samples))
-    names, fuse_on = [*families, "sift"], backend.joined(trials[:2])
-    backend.save(
+    names, fuse_on = [*families, "sift"], fusion.joined(trials[:2])
+    fusion.save(
         out / "word_and", families, names, trials, fuse_on, WORD_POPULATION, WORD_EDGES, is_and=is_and
     )

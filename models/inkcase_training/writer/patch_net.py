@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from inkcase.ink import Mask, Points, tracing
 from inkcase.ink.isolate import isolate
 from inkcase.ink.strokes import at_most
-from inkcase_training.common import augment, datasets, fitting, networks
+from inkcase_training.common import augment, datasets, fitting
+from inkcase_training.writer import networks
 
 PATCH = (48, 144)  # at half the standard size
 BATCH = 96

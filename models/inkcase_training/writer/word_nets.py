@@ -8,7 +8,9 @@ import keras
 import numpy as np
 
 from inkcase_plugins.writer.word_shape import CANVAS, on_canvas
-from inkcase_training.common import augment, datasets, fitting, networks
+from inkcase_training.common import augment, datasets, fitting
+from inkcase_training.common.layers import Tensor
+from inkcase_training.writer import networks
 
 BATCH = 96
 PENS = 6  # renderings of each word, made once; the first is the word as scanned
@@ -60,7 +62,7 @@ def train_autoencoder(data: Path, cache: Path, out: Path, steps: int = 6_000) ->
         half = images.reshape(BATCH, CANVAS[0] // 2, 2, CANVAS[1] // 2, 2, 1).mean((2, 4))
         return images, (labels, half)
 
-    def reconstruction(word: networks.Tensor, rebuilt: networks.Tensor) -> networks.Tensor:
+    def reconstruction(word: Tensor, rebuilt: Tensor) -> Tensor:
         return 30 * keras.ops.mean(keras.ops.square(word - rebuilt), (1, 2, 3))
 
     fitting.begin()

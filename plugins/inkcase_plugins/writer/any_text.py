@@ -7,9 +7,10 @@ import numpy as np
 
 from inkcase.sdk import Described, Features, Figure, Finding, Mark, Sample
 from inkcase_plugins.common.comparison import same_ink
+from inkcase_plugins.common.comparison.fusion import Side
 from inkcase_plugins.common.comparison.spaces import Array, joint_amount
 from inkcase_plugins.writer import any_text_features
-from inkcase_plugins.writer.hybrid import Hybrid, Side
+from inkcase_plugins.writer.hybrid import Hybrid
 
 MOST_MARKS = 10  # for, and against, on each sample
 MOST_FIGURES = 2  # of each side

@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from inkcase.sdk import Described, Features, Figure, Finding, Sample, Unsuitable
+from inkcase_plugins.common.comparison.fusion import Side
 from inkcase_plugins.common.comparison.spaces import Array
 from inkcase_plugins.writer import keypoints, word_features
-from inkcase_plugins.writer.hybrid import Hybrid, Side
+from inkcase_plugins.writer.hybrid import Hybrid
 
 MOST_MATCHES = 12
 ZOOM = 3

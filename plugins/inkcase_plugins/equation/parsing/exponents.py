@@ -16,8 +16,7 @@ from inkcase_plugins.equation.parsing.alphabet import (
     ROOT,
 )
 from inkcase_plugins.equation.parsing.structure import Item
-from inkcase_plugins.equation.parsing.symbols import Array, Symbols
-from inkcase_plugins.equation.vision.detector_output import softmax
+from inkcase_plugins.equation.parsing.symbols import Array, Symbols, softmax
 
 WEIGHTS = "equation/layout.npz"
 # The later item is in the earlier one's row, in its exponent, in its subscript, or in a row outside it.

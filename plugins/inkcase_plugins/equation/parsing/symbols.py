@@ -14,6 +14,11 @@ Indices = NDArray[np.intp]
 _ABOVE_AXIS = np.array([sum(EXTENT[label]) / 2 - 0.45 for label in LABELS], np.float32)
 
 
+def softmax(logits: Array) -> Array:
+    raised = np.exp(logits - logits.max(-1, keepdims=True))
+    return raised / raised.sum(-1, keepdims=True)
+
+
 @cache
 def among(labels: tuple[str, ...]) -> NDArray[np.bool_]:
     """For each of `LABELS`, whether it is one of these."""

@@ -8,16 +8,11 @@ import numpy as np
 import inkcase_models
 from inkcase.ink import Mask
 from inkcase_plugins.equation.parsing.alphabet import INDEX, LABELS, LEVELS
-from inkcase_plugins.equation.parsing.symbols import Array, Indices, Symbols
+from inkcase_plugins.equation.parsing.symbols import Array, Indices, Symbols, softmax
 from inkcase_plugins.equation.vision.inputs import CELL
 
 NETWORK = "equation/symbols.onnx"
 STRIDE = 16  # the sides of the network's input are multiples of this
-
-
-def softmax(logits: Array) -> Array:
-    raised = np.exp(logits - logits.max(-1, keepdims=True))
-    return raised / raised.sum(-1, keepdims=True)
 
 
 @dataclass(frozen=True)

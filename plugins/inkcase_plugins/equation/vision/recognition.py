@@ -10,9 +10,8 @@ import numpy as np
 from inkcase_plugins.equation.parsing import search
 from inkcase_plugins.equation.parsing.alphabet import DIGITS, LABELS, OPERATORS, RELATIONS, UNKNOWN
 from inkcase_plugins.equation.parsing.search import Placed
-from inkcase_plugins.equation.parsing.symbols import Symbols, shared_area
+from inkcase_plugins.equation.parsing.symbols import Symbols, shared_area, softmax
 from inkcase_plugins.equation.vision.close_look import Found
-from inkcase_plugins.equation.vision.detector_output import softmax
 
 TEMPERATURE = 1.5  # the search's scores count some evidence twice
 AMBIGUOUS = 0.6  # the confidence of a choice that the ink cannot settle

@@ -8,9 +8,8 @@ import numpy as np
 import inkcase_models
 from inkcase.ink import Mask
 from inkcase_plugins.equation.parsing.alphabet import BAR, INDEX, PROSE, ROOT
-from inkcase_plugins.equation.parsing.symbols import Array
+from inkcase_plugins.equation.parsing.symbols import Array, softmax
 from inkcase_plugins.equation.vision.close_look import Found
-from inkcase_plugins.equation.vision.detector_output import softmax
 from inkcase_plugins.equation.vision.inputs import SIZE
 
 NETWORK = "equation/crops.onnx"

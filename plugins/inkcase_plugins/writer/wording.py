@@ -1,10 +1,10 @@
-"""The tables and sentences that explain a comparison."""
+"""What is said only of writer comparison: its method and limits, and its table of measures."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from inkcase.sdk import Described, Section, Table, verbal
+from inkcase.sdk import Described, Section, Table
 from inkcase.sdk.calibration import Calibration
 from inkcase.sdk.performance import performance_table
 
@@ -34,39 +34,6 @@ MEASURES = (
 )
 
 
-def _signed(value: float) -> str:
-    return f"{value:+.2f}".replace("-", "−")
-
-
-def unused(given: Sequence[Described], used: Sequence[Described]) -> list[str]:
-    if len(given) == len(used):
-        return []
-    names = [sample.name for sample in used]
-    remarks = []
-    for sample in given:
-        if sample.name in names:
-            names.remove(sample.name)
-        else:
-            remarks.append(
-                f"{sample.name} was not used: {sample.refusal or 'it repeats the ink of another sample'}."
-            )
-    return remarks
-
-
-def contributions(
-    shares: dict[str, float], calibration: Calibration, amount: float, reported: float
-) -> Table:
-    """The parts add up to the reported log10 LR."""
-    offset, one, total = calibration.llrs(np.array([0, 1, sum(shares.values())]), amount)[1]
-    rows = [(family, _signed((one - offset) * share)) for family, share in shares.items()]
-    rows.append(("Adjustment for the amount of writing", _signed(offset)))
-    if abs(reported - total) > 0.005:
-        rows.append(("Cap", _signed(reported - total)))
-    return Table(
-        "What each family contributes", ("Family", "log10 LR"), (*rows, ("Reported", _signed(reported)))
-    )
-
-
 def measures(questioned: Sequence[Described], known: Sequence[Described]) -> Table:
     first, second = (
         np.vstack([sample.features["measures"] for sample in side]).T for side in (questioned, known)
@@ -80,18 +47,6 @@ def measures(questioned: Sequence[Described], known: Sequence[Described]) -> Tab
         span = " to ".join(ends) + unit if ends else missing
         rows.append((name, value.replace("-", "−"), span.replace("-", "−")))
     return Table("Measures, for comparison by eye", ("Measure", "Questioned", "Known range"), tuple(rows))
-
-
-def agreement_table(agreement: dict[str, float]) -> list[Table]:
-    rows = tuple((name, verbal.headline(llr)) for name, llr in agreement.items())
-    return [Table("Do the known samples agree?", ("Sample", "Against the others"), rows)] if rows else []
-
-
-def disagreement(agreement: dict[str, float]) -> list[str]:
-    odd = ", ".join(name for name, llr in agreement.items() if llr <= -1)
-    return (
-        [f"The known samples do not all agree with one another ({odd}). Check who wrote them."] if odd else []
-    )
 
 
 def method(account: str, calibration: Calibration) -> tuple[Section, ...]:
