@@ -28,7 +28,7 @@ def _strokes(line: str, hand: Hand, rng: np.random.Generator) -> list[NDArray[np
             own.append(np.array([[0, -22], [width + 16, -23]]))
         else:
             own = hand.strokes(piece, rng)
-        space = 12 * (piece in "+-×=")
+        space = 12 if piece in "+-×=" else 0
         strokes += [np.add(stroke, (x + space, 0)) for stroke in own]
         x = max(stroke[:, 0].max() for stroke in strokes) + 12 + space
     return strokes

@@ -34,7 +34,9 @@ def _score(label, pictures):
         for found in page["findings"]:
             if (read := comparable(found["reading"].split())) in missing:
                 missing.remove(read)
-                right, clean = right + 1, clean + (not found["doubtful"])
+                right += 1
+                if not found["doubtful"]:
+                    clean += 1
             elif not found["doubtful"]:
                 silent += 1
                 print(f"    {path.name}, with nothing doubtful: {read}")

@@ -35,7 +35,9 @@ def _score(label, kind, truths):
     right = silent = clean = clues = clues_right = 0
     for (path, truth), found in zip(truths.items(), firsts, strict=True):
         if found and found["reading"] == truth:
-            right, clean = right + 1, clean + (not found["doubtful"])
+            right += 1
+            if not found["doubtful"]:
+                clean += 1
         elif found:
             silent += not (found["doubtful"] or found["adjusted"])
             same_size = np.shape(found["reading"]) == np.shape(truth)

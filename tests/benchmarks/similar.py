@@ -31,7 +31,7 @@ def _draw(path, proposals, verdicts):
         (crop := Image.fromarray(proposal.pixels)).thumbnail((CELL[0] - 8, CELL[1] - 14))
         x, y = number % 12 * CELL[0], number // 12 * CELL[1]
         sheet.paste(crop, (x, y + 12))
-        ImageDraw.Draw(sheet).text((x, y), f"{number}{' right' * right}", 0, font_size=13)
+        ImageDraw.Draw(sheet).text((x, y), f"{number} right" if right else str(number), 0, font_size=13)
     sheet.save(path)
 
 

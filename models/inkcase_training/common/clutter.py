@@ -23,7 +23,9 @@ def _word(rng: np.random.Generator, numbers: float) -> str:
 def printed(rng: np.random.Generator, font_file: Path, digits: bool = True) -> Gray:
     """A paragraph as a printer and then a scanner or fax would leave it."""
     size = int(rng.integers(30, 60))
-    numbers = (0.8 if rng.random() < 0.1 else 0.05) * digits
+    numbers = 0.8 if rng.random() < 0.1 else 0.05
+    if not digits:
+        numbers = 0
     text = "\n".join(" ".join(_word(rng, numbers) for _ in range(rng.integers(2, 9))) for _ in range(6))
     page = Image.new("L", (size * 22, size * 11), 255)
     ImageDraw.Draw(page).multiline_text(

@@ -119,7 +119,8 @@ class _Setter:
             gap = (self.space if wide else self.gap) * self.dice.uniform(
                 1 - 4 * self.unrest, 1 + 4 * self.unrest
             )
-            x = row.right + gap + self._off(0.4) + 0.08 * ("." in (token, before)) if before else 0
+            beside_point = 0.08 if "." in (token, before) else 0
+            x = row.right + gap + self._off(0.4) + beside_point if before else 0
             if token == "^":
                 exponent = self.row(tokens) if next(tokens) else _Row()
                 y = min(height, -0.75) * self.lift + self._off(0.7) - max(exponent.bottom, 0) * self.script

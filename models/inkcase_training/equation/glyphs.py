@@ -122,10 +122,9 @@ class Pens:
 
     def glyph(self, dice: Random, label: str) -> Strokes:
         sources = (self._real[label], self._traced[label], self._drawn[label])
-        shares = (min(len(sources[0]), 400), 230 * bool(sources[1]), 130 if label in _BUILT else 35)
-        return dice.choice(
-            dice.choices(sources, [n * bool(s) for n, s in zip(shares, sources, strict=True)])[0]
-        )
+        shares = (min(len(sources[0]), 400), 230, 130 if label in _BUILT else 35)
+        weights = [share if source else 0 for share, source in zip(shares, sources, strict=True)]
+        return dice.choice(dice.choices(sources, weights)[0])
 
 
 def _typeface(path: Path) -> dict[str, Strokes]:

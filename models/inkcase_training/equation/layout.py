@@ -61,7 +61,7 @@ class _Walk:
                 boxes = np.array([self._boxes[number], *(part.box for part in parts)])
                 box = np.concatenate([boxes[:, :2].min(0), boxes[:, 2:].max(0)])
                 last = len(row)
-                row.append((Item(number, box, token * bool(parts)), (*outer, (mark, last))))
+                row.append((Item(number, box, token if parts else ""), (*outer, (mark, last))))
 
 
 def _pairs(rng: np.random.Generator, line: Writing) -> Iterator[tuple[Array, int]]:
@@ -99,8 +99,8 @@ def fit(data: Path, cache: Path, out: Path) -> None:
     rng, dice, real = np.random.default_rng(0), Random(0), real_lines(data)[0]
     pens = Pens(real, data)
     made = [compose.composed(dice, school.line(dice), pens) for _ in range(LINES // 4)]
-    plain = [line for line in real if all(label in LABELS for label in line.labels)]
-    flat = [line for line in plain if "?" not in line.labels]
+    in_alphabet = [line for line in real if all(label in LABELS for label in line.labels)]
+    flat = [line for line in in_alphabet if "?" not in line.labels]
     drawn = [compose.rewritten(dice, dice.choice(flat), pens, 0.3) for _ in range(LINES - len(made))]
     features, standings = zip(*(pair for line in drawn + made for pair in _pairs(rng, line)), strict=True)
     model = MLPClassifier(
@@ -110,7 +110,7 @@ def fit(data: Path, cache: Path, out: Path) -> None:
     print(f"layout: {len(standings)} pairs, {model.best_validation_score_:.4f} right")
 
     # Many writers copied the same lines, which count once.
-    distinct = {tuple(_Walk(line.tokens, line.boxes).said): line for line in plain}
+    distinct = {tuple(_Walk(line.tokens, line.boxes).said): line for line in in_alphabet}
     texts = [(list(said), 1 if set(line.labels) <= set(SCHOOL) else 0.2) for said, line in distinct.items()]
     letters = Counter(token for said, _ in texts for token in set(said))
     shares = np.array([letters[name] + 25.0 for name in grammar.NAMES])

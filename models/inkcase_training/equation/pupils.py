@@ -55,8 +55,11 @@ def _paired(costs: Array) -> list[tuple[int, int]]:
 def _aligned(picture: Picture, read: Symbols, tokens: list[str]) -> Photo | None:
     numbered, labels = [], list[str]()
     for token in tokens:
-        numbered.append((token, -1 if token in "^_{}" else len(labels)))
-        labels += [token.lower() if token in "CKOPSUVWXYZ" else token] * (numbered[-1][1] >= 0)
+        if token in "^_{}":
+            numbered.append((token, -1))
+        else:
+            numbered.append((token, len(labels)))
+            labels.append(token.lower() if token in "CKOPSUVWXYZ" else token)
     truth = np.array([INDEX.get(label, UNSURE) for label in labels])
     costs = np.where(truth == UNSURE, 3, np.minimum(-np.log(read.chances[:, truth] + 1e-9), WORST))
     path, levels = _paired(costs), Writing(labels, [], numbered).levels

@@ -26,12 +26,14 @@ class _Author:
 
     def number(self, small: bool = False) -> list[str]:
         length = self.dice.choices([1, 2, 3, 4, 6], [9, 2, 0.2, 0, 0] if small else [9, 7, 2.5, 0.8, 0.2])[0]
-        digits = [self.dice.choice(DIGITS[length > 1 :]), *self.dice.choices((*DIGITS, "0"), k=length - 1)]
+        leading = DIGITS[1:] if length > 1 else DIGITS
+        digits = [self.dice.choice(leading), *self.dice.choices((*DIGITS, "0"), k=length - 1)]
         if not small and self.dice.random() < 0.1:  # long runs, which look much like joined-up writing
             run = self.dice.choices(
                 self.dice.choice(["0", "0", "0", "9", "01", DIGITS]), k=self.dice.randint(2, 8)
             )
-            return [digits[0], *[self.point] * (self.dice.random() < 0.3), *run, *digits[1:2]]
+            point = [self.point] if self.dice.random() < 0.3 else []
+            return [digits[0], *point, *run, *digits[1:2]]
         if self.dice.random() < self.decimals:
             return [*digits[:2], self.point, *self.dice.choices(DIGITS, k=self.dice.choice([1, 1, 2, 2, 3]))]
         return digits
@@ -52,9 +54,11 @@ class _Author:
                 self.sum(depth + 1, dice.choices([1, 2, 3, 5], [20, 7, 2, 1])[0]) for _ in range(2)
             )
             after = [dice.choice(self.letters)] if self.letters and dice.random() < 0.3 else []
-            return [*factor * (dice.random() < 0.2), r"\frac", "{", *over, "}", "{", *under, "}", *after]
+            before = factor if dice.random() < 0.2 else []
+            return [*before, r"\frac", "{", *over, "}", "{", *under, "}", *after]
         if dice.random() < self.roots * room**0.5:
-            index = ["[", dice.choice("33345n"), "]"] * (dice.random() < 0.1)
+            degree = dice.choice("33345n")
+            index = ["[", degree, "]"] if dice.random() < 0.1 else []
             return [*factor, r"\sqrt", *index, "{", *self.sum(depth + 1, dice.choice([1, 1, 2])), "}"]
         if dice.random() < 0.17 * room:
             left, right = "()" if dice.random() < 0.9 else "[]"
@@ -68,7 +72,8 @@ class _Author:
         return self.number(bool(depth or self.letters)) + self.power(0.07 * room)
 
     def sum(self, depth: int, terms: int) -> list[str]:
-        tokens = ["-"] * (self.dice.random() < 0.1) + self.term(depth)
+        tokens = ["-"] if self.dice.random() < 0.1 else []
+        tokens += self.term(depth)
         for _ in range(terms - 1):
             tokens += [self.dice.choice(self.operators), *self.term(depth)]
         return tokens
@@ -76,8 +81,11 @@ class _Author:
 
 def line(dice: Random) -> list[str]:
     author = _Author(dice)
-    tokens = ["="] * (dice.random() < 0.04) + author.sum(0, dice.choice([1, 2, 2, 2, 3, 3, 4]))
+    tokens = ["="] if dice.random() < 0.04 else []
+    tokens += author.sum(0, dice.choice([1, 2, 2, 2, 3, 3, 4]))
     relation = dice.choice(RELATIONS) if dice.random() < 0.22 else "="
     for _ in range(dice.choices([0, 1, 2], [3, 6, 1])[0]):
         tokens += [relation, *author.sum(0, dice.choice([1, 1, 1, 2]))]
-    return tokens + ["="] * (relation not in tokens and not author.letters and dice.random() < 0.4)
+    if relation not in tokens and not author.letters and dice.random() < 0.4:
+        tokens.append("=")
+    return tokens

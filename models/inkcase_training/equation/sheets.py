@@ -82,19 +82,20 @@ class Sheets:
         """Returns the right and the bottom of what was written. A long line runs off either side."""
         symbols = varied(rng, line, size)
         boxes = Writing(line.labels, symbols, line.tokens).boxes
-        spare = max(float(np.ptp(boxes[:, ::2])) - (WIDTH - at[0]), 0) * (at[0] < size * 2)
+        spare = max(float(np.ptp(boxes[:, ::2])) - (WIDTH - at[0]), 0) if at[0] < size * 2 else 0
         x = at[0] - boxes[:, 0].min() - np.clip(rng.uniform(-0.4, 1.4), 0, 1) * spare
-        shown = np.flatnonzero((boxes[:, 2] + x > 0) & (boxes[:, 0] + x < WIDTH))
-        if not len(shown):
+        visible = np.flatnonzero((boxes[:, 2] + x > 0) & (boxes[:, 0] + x < WIDTH))
+        if not len(visible):
             return WIDTH, at[1]
-        shift = np.array([x, at[1] - boxes[shown, 1].min()])
+        shift = np.array([x, at[1] - boxes[visible, 1].min()])
         boxes, shade = boxes + np.tile(shift, 2), 255 * min(rng.uniform(0.4, 2), 1)
         dot = rng.choice([0.09, rng.uniform(0.09, 0.24)])  # some draw dots as blobs
         hurried = not line.printed and rng.random() < 0.15  # the pen drags between a symbol's strokes
-        for number in shown:
+        for number in visible:
             strokes = [stroke + shift for stroke in symbols[number]]
             dotted = line.labels[number] in (".", ":", r"\cdot") and rng.random() < 0.6
-            draw(sheet.ink, strokes, shade * rng.uniform(0.8, 1), max(pen, dot * size * dotted), line.printed)
+            width = max(pen, dot * size) if dotted else pen
+            draw(sheet.ink, strokes, shade * rng.uniform(0.8, 1), width, line.printed)
             if hurried and len(strokes) > 1 and rng.random() < 0.4 and line.labels[number] not in _UNJOINED:
                 joins = [np.array([first[-1], second[0]]) for first, second in pairwise(strokes)]
                 draw(sheet.ink, [*joins, *strokes], shade * rng.uniform(0.5, 0.9), 0.7 * pen)
@@ -105,7 +106,7 @@ class Sheets:
             own = sheet.add(line.classes[number], line.levels[number], boxes[number].tolist())
             cells = [(stroke * (16 / CELL) - 8).astype(np.int32) for stroke in strokes]
             cv2.polylines(sheet.owner, cells, line.printed, (own,), 1, cv2.LINE_8, 4)
-        return boxes[shown, 2].max(), boxes[shown, 3].max()
+        return boxes[visible, 2].max(), boxes[visible, 3].max()
 
     def make(self, rng: np.random.Generator) -> Example:
         dice, sheet, clean = Random(int(rng.integers(2**62))), Sheet(), rng.random() < 0.33

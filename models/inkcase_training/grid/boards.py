@@ -101,7 +101,9 @@ class Board:
         if lean:
             room = round(abs(lean) * len(ink))
             ink = cv2.warpAffine(
-                ink, np.array([[1, lean, room * (lean < 0)], [0, 1, 0]]), (ink.shape[1] + room, len(ink))
+                ink,
+                np.array([[1, lean, room if lean < 0 else 0], [0, 1, 0]]),
+                (ink.shape[1] + room, len(ink)),
             )
         x, y = self.at(row, column)
         place = self.image[max(y - len(ink) // 2, 0) :, max(x - ink.shape[1] // 2, 0) :][
@@ -161,12 +163,19 @@ def sudoku(rng: Rng, faces: Faces, pitch: float) -> Board:
     )
     board = Board("sudoku", 9, 9, pitch, pitch * rng.choice([1, 1, 1, rng.uniform(0.8, 1.15)]), int(paper))
     values = rng.integers(1, 10, (9, 9)) * (rng.random((9, 9)) < rng.uniform(0.25, 0.55))
-    shading, tint = rng.choice(4, p=[0.64, 0.16, 0.1, 0.1]), _between(paper, ink, rng.uniform(0.08, 0.35))
+    shading = rng.choice(["none", "boxes", "givens", "random"], p=[0.64, 0.16, 0.1, 0.1])
+    tint = _between(paper, ink, rng.uniform(0.08, 0.35))
     font, hand = faces.printed(rng), faces.hand(rng)
     for r, c in np.ndindex(9, 9):
-        if (False, (r // 3 + c // 3) % 2, values[r, c], rng.random() < 0.15)[shading]:
+        tinted = {
+            "none": False,
+            "boxes": (r // 3 + c // 3) % 2,
+            "givens": values[r, c],
+            "random": rng.random() < 0.15,
+        }
+        if tinted[shading]:
             board.fill(tint, (r, c), (r + 1, c + 1))
-    if not shading and rng.random() < 0.55:
+    if shading == "none" and rng.random() < 0.55:
         _show_through(
             rng, board, font if rng.random() < 0.7 else hand, _between(paper, ink, rng.uniform(0.03, 0.2))
         )
@@ -257,7 +266,7 @@ def kakuro(rng: Rng, faces: Faces, pitch: float, rows: int, columns: int) -> Boa
             board.line((r, c), (r + 1, c + 1), slash, weight * 0.8)
         for clue, place in zip(clues, places, strict=True):
             if clue:
-                across = place[1] + np.sign(place[1] - 0.5) * flush * (clue < 10)
+                across = place[1] + (np.sign(place[1] - 0.5) * flush if clue < 10 else 0)
                 board.stamp(font.number(rng, clue), r + place[0], c + across, size, text, 0.12 + size)
     rule: Shade = block if merged else rng.choice([ink, ink, rng.integers(100, paper - 40)])
     for r, c in np.argwhere(drawn):

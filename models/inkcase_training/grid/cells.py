@@ -36,11 +36,11 @@ def _roomy(gray: Gray, nodes: Nodes, part: tuple[float, float, float], which: ND
 def _labels(
     numbers: NDArray[np.int_], handwritten: NDArray[np.int_] | int, block: NDArray[np.bool_] | int
 ) -> Labels:
-    shown = numbers > 0
+    filled = numbers > 0
     columns = (
         numbers // 10,
-        np.where(shown, numbers % 10, EMPTY),
-        np.where(shown, handwritten, UNKNOWN),
+        np.where(filled, numbers % 10, EMPTY),
+        np.where(filled, handwritten, UNKNOWN),
         block,
     )
     return np.column_stack(np.broadcast_arrays(*columns, 0)).astype(np.int8)

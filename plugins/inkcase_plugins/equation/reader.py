@@ -102,7 +102,8 @@ def _finding(reading: Reading, verdict: Verdict) -> Finding:
             }
             for f in reading.fields[:-1]
         ]
-        marks = [Mark("polygon", reading.outline, tone="plain")] * (names != (fields.LINE,))
+        if names != (fields.LINE,):
+            marks.append(Mark("polygon", reading.outline, tone="plain"))
         marks += [Mark("polygon", field.place, tone="doubt") for field in doubts] + _result_marks(
             reading, verdict
         )
@@ -113,15 +114,20 @@ def _finding(reading: Reading, verdict: Verdict) -> Finding:
     brief = verdict.brief if verdict.brief.startswith("=") else f"  {verdict.brief}"
     restated = verdict.restates or not reading.outline
     statement = verdict.statement if restated else f"Read as {said}. {verdict.statement}"
+    if doubts and reading.outline:
+        statement += " The reading is doubtful."
+    legend = "Each line's result is written beside it."
+    if doubts:
+        legend += " Dotted outlines mark what is doubtful."
     return Finding(
         f"{wording.shortened(said.removesuffix(' ='), 48)} {brief}"
         + (" (check the reading)" if doubts else ""),
-        statement + " The reading is doubtful." * bool(doubts and reading.outline),
+        statement,
         "unsuitable" if verdict.refused and not reading.outline else "ok",
         data,
         tuple(remarks),
         tuple(marks),
-        "Each line's result is written beside it." + " Dotted outlines mark what is doubtful." * bool(doubts),
+        legend,
         figures=tuple(figures),
         method=(METHOD,),
         reading=reading,

@@ -78,10 +78,8 @@ def _row(tokens: Iterator[Marked], size: int, end: str = "") -> _Box:
                 and token != "/"
                 and before not in ("(", "[", *OPERATORS, *RELATIONS)
             )
-            space, text = (
-                1.5 * pad * (binary or token in RELATIONS) * (size > small + 8),
-                SIGNS.get(token, token),
-            )
+            spaced = (binary or token in RELATIONS) and size > small + 8
+            space, text = 1.5 * pad if spaced else 0.0, SIGNS.get(token, token)
             row.put(
                 _Box(_font(size).getlength(text) + 2 * space, texts=[(space, 0, text, size, doubtful)]), x, 0
             )

@@ -91,9 +91,10 @@ def _advance(
                 if runs[run, 0] == length:
                     queue[waiting], queued[run] = run, True
                     waiting += 1
-        for run in homes[cells[size], : 2 * (cells[size] >= 0)]:
-            queue[waiting], queued[run] = run, True
-            waiting += 1
+        if cells[size] >= 0:
+            for run in homes[cells[size], :2]:
+                queue[waiting], queued[run] = run, True
+                waiting += 1
         while waiting:
             run = queue[head]
             head, waiting, queued[run] = (head + 1) % len(runs), waiting - 1, False

@@ -17,6 +17,8 @@ from inkcase_plugins.sliding.solver import parity, solve
 
 LARGEST = 10
 MOST_STEPS = 400  # shown one by one; a longer solution is only listed
+LEGEND = "Each tile's reading is in its corner."
+ARROW_LEGEND = "The arrow shows the first move."
 
 
 def _tiles(fields: Sequence[Field]) -> list[int]:
@@ -100,7 +102,7 @@ class SlidingReader(GridReader):
             )
         else:
             moves, optimal = solve(tiles)
-            count = f"{len(moves)} move{'s' * (len(moves) != 1)}"
+            count = "1 move" if len(moves) == 1 else f"{len(moves)} moves"
             headline = f"{count} ({'optimal' if optimal else 'not optimal'})" if moves else "Already solved"
             quality = (
                 "No solution is shorter."
@@ -136,7 +138,7 @@ class SlidingReader(GridReader):
             },
             remarks=(f"Slide these tiles in turn: {', '.join(map(str, moves))}.",) if moves else (),
             marks=(*marks, *(mark for step in steps[:1] for mark in step.marks if mark.shape == "arrow")),
-            legend="Each tile's reading is in its corner." + " The arrow shows the first move." * bool(steps),
+            legend=f"{LEGEND} {ARROW_LEGEND}" if steps else LEGEND,
             tables=doubt.grid_tables("As read", board),
             steps=steps,
             clipboard=" ".join(map(str, tiles)),

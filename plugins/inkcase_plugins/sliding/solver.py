@@ -17,7 +17,8 @@ def parity(tiles: Sequence[int]) -> tuple[int, int]:
     """
     side, order = isqrt(len(tiles)), [tile for tile in tiles if tile]
     inversions = sum(later < tile for index, tile in enumerate(order) for later in order[index:])
-    return inversions, (side - 1 - tiles.index(0) // side) * (side % 2 == 0)
+    rows_below = side - 1 - tiles.index(0) // side
+    return inversions, rows_below if side % 2 == 0 else 0
 
 
 class _Board:

@@ -91,7 +91,7 @@ class AnyText(Hybrid):
         return replace(
             finding,
             marks=tuple(marks),
-            legend=LEGEND * bool(marks),
+            legend=LEGEND if marks else "",
             figures=tuple(figures),
             remarks=(*finding.remarks, *remarks),
         )

@@ -50,9 +50,9 @@ class Hybrid(FusedComparer):
             remarks.append(wording.STYLES.format(questioned=questioned_style, known=known_style))
             llr = max(llr, STYLE_LIMIT)
         capped = weighed.evidence.capped and llr == weighed.evidence.log10_lr
-        statement = (
-            verbal.statement(llr) + " The ratio is capped at what the reference data can support." * capped
-        )
+        statement = verbal.statement(llr)
+        if capped:
+            statement += " The ratio is capped at what the reference data can support."
         data: dict[str, object] = {
             "log10_lr": round(llr, 4),
             "capped": capped,

@@ -76,8 +76,9 @@ class WordAnd(Hybrid):
             )
             for a, b in (pairs[index] for index in sorted({0, len(pairs) // 2, len(pairs) - 1}))
         )
-        used = f"{len(first.samples)} questioned and {len(second.samples)} known instances were used."
-        shown = ["The keypoint figures show the most alike pair, a middling one and the least alike."] * (
-            len(pairs) > 3
-        )
-        return replace(finding, figures=tuple(figures), remarks=(*finding.remarks, used, *shown))
+        remarks = [f"{len(first.samples)} questioned and {len(second.samples)} known instances were used."]
+        if len(pairs) > 3:
+            remarks.append(
+                "The keypoint figures show the most alike pair, a middling one and the least alike."
+            )
+        return replace(finding, figures=tuple(figures), remarks=(*finding.remarks, *remarks))

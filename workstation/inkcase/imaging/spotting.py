@@ -87,7 +87,8 @@ def _describe(inks: Sequence[Floats], count: int, whole: bool) -> Floats:
         planes.append(cv2.resize(pooled, None, fx=1 / CELL, fy=1 / CELL, interpolation=cv2.INTER_AREA))
     cells = np.sqrt(np.stack(planes, -1)).reshape(len(inks), tall // CELL, count + 2, DIRECTIONS)
     cells = cells.transpose(0, 2, 1, 3).reshape(len(inks), count + 2, -1)
-    cells = cells - whole * HABIT * cells.mean(1, keepdims=True)
+    if whole:
+        cells = cells - HABIT * cells.mean(1, keepdims=True)
     columns = np.concatenate([cells[:, start : start + count] for start in range(3)], -1)
     return columns / (np.linalg.norm(columns, axis=-1, keepdims=True) + 1e-6)
 

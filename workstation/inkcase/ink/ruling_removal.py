@@ -46,8 +46,10 @@ def without_ruling(pixels: Pixels) -> Pixels:
     """Grey or RGB. The pixels that were given are not changed."""
     small = reduced(grey(pixels), SEARCH_SIDE)
     dark, zoom = darkness(cv2.blur(small, (2, 2)), 17), pixels.shape[0] / small.shape[0]
-    for lines, way in ((_level_lines(dark), 1), (cv2.transpose(_level_lines(cv2.transpose(dark))), -1)):
+    horizontal, vertical = _level_lines(dark), cv2.transpose(_level_lines(cv2.transpose(dark)))
+    for lines in (horizontal, vertical):
         pale = cv2.threshold(lines, PALE, 0, cv2.THRESH_TOZERO_INV)[1]
         for own, thickest in ((lines, 5), (pale, 15)):
-            pixels = _lift(pixels, own, (round(thickest * zoom) | 1, 1)[::way])
+            reach = round(thickest * zoom) | 1
+            pixels = _lift(pixels, own, (reach, 1) if lines is horizontal else (1, reach))
     return pixels

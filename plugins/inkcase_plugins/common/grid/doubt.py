@@ -78,7 +78,7 @@ def finished(
     for field in final:
         if field.name in flagged or field.name in conflicting:
             marks += outlined(field, "doubt" if field.name in flagged else "bad")
-    remarks = [f"Check these doubtful cells: {', '.join(doubtful)}."] * bool(doubtful)
+    remarks = [f"Check these doubtful cells: {', '.join(doubtful)}."] if doubtful else []
     remarks += [
         f"The rules chose {last.text or 'empty'} for {last.name}; "
         f"the first reading was {first.text or 'empty'}."

@@ -15,7 +15,7 @@ COARSE = "the scan is too coarse for the size of its marks; scan it at 300 dpi"
 def traced(sample: Sample) -> Trace:
     """All the ink, whatever made it."""
     ink = isolate(sample.gray) if min(sample.gray.shape) >= 8 else None
-    writing = ink and trace(ink)
+    writing = trace(ink) if ink else None
     if not writing:
         raise Unsuitable("it is blank, or has only specks or ruling")
     return writing

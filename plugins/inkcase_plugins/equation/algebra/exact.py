@@ -80,7 +80,9 @@ def surds(value: Expr) -> set[Expr]:
 def sign(number: Expr) -> int:
     """Zero only if that is proved; otherwise the digits are worked out until the sign is sure."""
     if number.is_Rational:
-        return (number.p > 0) - (number.p < 0)
+        if number.p == 0:
+            return 0
+        return 1 if number.p > 0 else -1
     try:
         return 1 if number.evalf(15, strict=True, maxn=2 * MOST_DIGITS) > 0 else -1
     except PrecisionExhausted:

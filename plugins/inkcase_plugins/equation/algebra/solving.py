@@ -85,7 +85,8 @@ def _roots(
             )
         elif rest:
             raise Unsuitable("Inkcase solves above the second degree only with rational coefficients")
-    for root in real + [sympy.Integer(0)] * (not rational and poly.TC() == 0):
+    zero = [sympy.Integer(0)] if not rational and poly.TC() == 0 else []
+    for root in real + zero:
         at = {poly.gen: root}
         if all(_vanishes(each, at) for each in zeros) and not any(_vanishes(each, at) for each in divisors):
             checked.append(root)

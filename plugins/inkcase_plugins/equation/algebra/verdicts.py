@@ -46,14 +46,16 @@ def _rounding(tokens: Sequence[str], written: Expr, true: Expr) -> tuple[str, ..
     places = len("".join(tokens).replace(",", ".").partition(".")[2])
     if not places or sign(abs(written - true) * 2 * 10**places - 1) > 0:
         return ()
-    return (f"{_said(tokens)} is the right value rounded to {places} decimal place{'s' * (places > 1)}.",)
+    noun = "places" if places > 1 else "place"
+    return (f"{_said(tokens)} is the right value rounded to {places} decimal {noun}.",)
 
 
 def _checked(chains: Sequence[Chain], values: Sequence[Sequence[Expr]]) -> Verdict:
     def bare(chain: Chain, index: int) -> bool:
         side = chain.sides[index]
-        negative = isinstance(side, Node) and side.kind == "negative" and side.parts[0]
-        return isinstance(side, Fraction) or isinstance(negative, Fraction)
+        if isinstance(side, Node) and side.kind == "negative":
+            side = side.parts[0]
+        return isinstance(side, Fraction)
 
     faults, remarks = [], list[str]()
     for chain, own in zip(chains, values, strict=True):

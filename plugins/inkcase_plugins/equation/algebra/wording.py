@@ -79,14 +79,14 @@ def plain(tokens: Sequence[str]) -> str:
         )
         return ("({})" if touching else "{}").format(f"{held(at[1])}/{held(at[2])}")
 
+    def root(at: re.Match[str]) -> str:
+        index = f" {at[1].translate(_RAISED)}" if at[1] else ""
+        return f"{index}√{held(at[2])}"
+
     while True:
         last = text
         text = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", fraction, text)
-        text = re.sub(
-            r"\\sqrt(?:\[([^\[\]{}]*)\])?\{([^{}]*)\}",
-            lambda at: f"{' ' * bool(at[1])}{(at[1] or '').translate(_RAISED)}√{held(at[2])}",
-            text,
-        )
+        text = re.sub(r"\\sqrt(?:\[([^\[\]{}]*)\])?\{([^{}]*)\}", root, text)
         text = re.sub(r"([\^_])\{([^{}]*)\}", lambda at: at[1] + held(at[2]), text)
         if text == last:
             return " ".join(text.split())

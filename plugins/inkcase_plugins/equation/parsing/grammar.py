@@ -40,9 +40,10 @@ def usual() -> NDArray[np.float32]:
 def within_kind(token: str, earlier: Sequence[str]) -> float:
     """The log chance of this token among its kind. A letter that the line already has is likelier."""
     if (share := tables()[1].get(token)) is None:
-        return -math.log(len(DIGITS)) * (token in DIGITS)
+        return -math.log(len(DIGITS)) if token in DIGITS else 0.0
     known = set(earlier)
     if not known:
         return math.log(share)
     fresh = RECURRENCE / (RECURRENCE + len(earlier) / len(known))
-    return math.log(fresh * share + (1 - fresh) * (token in known) / len(known))
+    repeated = (1 - fresh) / len(known) if token in known else 0.0
+    return math.log(fresh * share + repeated)

@@ -90,8 +90,10 @@ class _Search:
         score += self.weights.grammar * self.trigrams[first][second][kind]
         if token in grammar.NAMES or token in DIGITS:
             score += self.weights.letters * (grammar.within_kind(token, letters) + math.log(10))
-            score -= self.weights.novel * (token not in DIGITS and token not in letters)
-            letters += (token,) * (token not in DIGITS)
+            if token not in DIGITS:
+                if token not in letters:
+                    score -= self.weights.novel
+                letters += (token,)
         placed = (*parse.placed, (token, symbol))
         return Parse(parse.score + score, placed, (second, kind), letters, parse.levels, parse.outer)
 
@@ -135,7 +137,7 @@ class _Search:
             if score > best - DEPTH:
                 ended = self._closed(parse._replace(score=parse.score + score - best), depth + 1)
                 if mark:
-                    ended = self._with(ended, OPEN[mark], -1, -self.weights.foreign * (mark == "_"))
+                    ended = self._with(ended, OPEN[mark], -1, -self.weights.foreign if mark == "_" else 0)
                     yield ended._replace(levels=(*ended.levels, _Level(mark, at)))
                 else:
                     yield ended._replace(levels=(*ended.levels[:-1], ended.levels[-1]._replace(last=at)))
@@ -188,7 +190,9 @@ class _Search:
 
     def _spanning(self, item: Item) -> float:
         chances = self.symbols.chances[item.symbol]
-        chance = chances[INDEX[item.kind]] + 0.1 * chances[INDEX["-"]] * (item.kind == BAR)
+        chance = chances[INDEX[item.kind]]
+        if item.kind == BAR:
+            chance += 0.1 * chances[INDEX["-"]]
         return self.keeping[item.symbol] + math.log(chance + 1e-4)
 
     def _ended(self, parse: Parse) -> Parse:
@@ -197,9 +201,8 @@ class _Search:
             return self._with(parse, grammar.END)
         ((token, _),), start = parse.placed, KIND[grammar.END]
         score = -self.weights.grammar * self.trigrams[start][start][KIND[token]]
-        return parse._replace(
-            score=parse.score + score - self.weights.alone * (token not in (*DIGITS, *"+-="))
-        )
+        penalty = 0 if token in (*DIGITS, *"+-=") else self.weights.alone
+        return parse._replace(score=parse.score + score - penalty)
 
     def line(self) -> list[Parse]:
         """The rows are laid out with and without each of the least certain bars and roots."""
@@ -239,10 +242,9 @@ def spelt(placed: Sequence[Placed]) -> list[Placed]:
             )
             tokens += [(letter, -1) for letter in letters]
         elif token != grammar.END:
-            tokens += [
-                (token, symbol),
-                *[("{", -1)] * (token in (BAR, ROOT) and following != grammar.INDEX_OPEN),
-            ]
+            tokens.append((token, symbol))
+            if token in (BAR, ROOT) and following != grammar.INDEX_OPEN:
+                tokens.append(("{", -1))
     return tokens
 
 

@@ -95,10 +95,15 @@ class _Parser:
             terms.append(self.product())
         return terms[0] if len(terms) == 1 else Node("sum", tuple(terms))
 
+    def product_sign(self) -> str:
+        """Takes a sign of multiplication or division. In some countries a dot on the line multiplies, too."""
+        if sign := self.take(*_TIMES, *_OVER):
+            return sign
+        return self.take(".") if self.starts_factor(self.at + 1) else ""
+
     def product(self) -> Tree:
         factors = self.run()
-        # In some countries a dot on the line multiplies, too.
-        while sign := self.take(*_TIMES, *_OVER) or (self.starts_factor(self.at + 1) and self.take(".")):
+        while sign := self.product_sign():
             first, *rest = self.run()
             if sign in _OVER and self.tight:
                 factors.append(Node("inverse", (Node("product", (first, *rest)),) if rest else (first,)))

@@ -100,7 +100,7 @@ def bars(cells: Cells, ink: Mask) -> Symbols:
         own = (pieces == piece) * bar
         x, y = cells.places[own > 0.25].T
         middle = np.average(cells.places, 0, own)
-        tilt = float(np.polyfit(x, y, 1, w=own[own > 0.25])[0]) * (np.ptp(x) > 4 * CELL) if np.ptp(x) else 0.0
+        tilt = float(np.polyfit(x, y, 1, w=own[own > 0.25])[0]) if np.ptp(x) > 4 * CELL else 0.0
         inset = min(np.ptp(x) / 2, CELL)
         ends = (
             np.array([at, middle[1] + tilt * (at - middle[0])]).clip(0)

@@ -51,7 +51,8 @@ def _raised_points(symbols: Symbols, placed: list[Placed]) -> dict[int, str]:
         if min(left, own, right) >= 0 and token in (*OPERATORS, *RELATIONS):
             boxes = symbols.boxes
             spaces[own] = float(boxes[right, 0] - boxes[own, 2] + boxes[own, 0] - boxes[left, 2])
-            between_digits += [own] * (token == r"\cdot" and before in DIGITS and after in DIGITS)
+            if token == r"\cdot" and before in DIGITS and after in DIGITS:
+                between_digits.append(own)
     tokens = [token for token, symbol in placed if symbol not in between_digits]
     others = [space for symbol, space in spaces.items() if symbol not in between_digits]
     usual = float(np.median(others)) if others else symbols.size
