@@ -18,7 +18,7 @@ from inkcase_plugins.equation.parsing.symbols import Array, Symbols
 from inkcase_plugins.equation.vision.inputs import CELL, SIZE, stretched
 from inkcase_plugins.equation.vision.line_finding import find
 from inkcase_plugins.equation.vision.recognition import recognised
-from inkcase_plugins.equation.vision.views import Picture, corners, shifting, through, turning
+from inkcase_plugins.equation.vision.views import Picture, corners, rotation, transformed, translation
 from inkcase_training.equation import picture_sets
 from inkcase_training.equation.targets import HEIGHT, UNSURE, WIDTH, Example, Sheet, example
 from inkcase_training.equation.writing import Writing
@@ -88,7 +88,7 @@ def photos(data: Path) -> list[Photo]:
             picture = Picture(Document(path.read_bytes(), path.name).page(1).gray)
             lines = sorted(find(picture, Task())[0], key=lambda line: line.symbols.evidence)
             if lines and (line := recognised(lines[-1])):
-                found.append(_aligned(picture, line.symbols.moved(turning(-line.found.angle)), tokens))
+                found.append(_aligned(picture, line.symbols.moved(rotation(-line.found.angle)), tokens))
     return [photo for photo in found if photo]
 
 
@@ -98,7 +98,7 @@ def _own(sheet: Sheet, ink: NDArray[np.uint8], photo: Photo, matrix: NDArray[np.
     strong = inked & (cv2.resize(ink, inked.shape[::-1], interpolation=cv2.INTER_AREA) > 45)
     if not photo.whole:
         sheet.owner[inked] = sheet.add(UNSURE, 0, [0, 0, 1, 1])
-    centres = through(matrix, corners(photo.boxes)).mean(1)
+    centres = transformed(matrix, corners(photo.boxes)).mean(1)
     half = (photo.boxes[:, 2:] - photo.boxes[:, :2]) / 2 * np.diag(matrix)[:2]
     boxes = np.hstack([centres - half, centres + half])
     for number in np.argsort(-half.prod(1)):
@@ -114,9 +114,9 @@ def sheet_of(rng: np.random.Generator, photos: list[Photo]) -> Example:
         photo = photos[rng.integers(len(photos))]
         zoom = SIZE * np.exp(rng.normal(0, 0.15)) / photo.size
         shape = np.array([[np.exp(rng.normal(0, 0.12)), rng.normal(0, 0.12), 0], [0, 1, 0], [0, 0, 1]])
-        matrix = shape @ turning(rng.normal(0, 0.02), zoom)
+        matrix = shape @ rotation(rng.normal(0, 0.02), zoom)
         spare = WIDTH - 8 - photo.picture.width * matrix[0, 0]
-        matrix = shifting(4 + rng.random() * spare, y) @ matrix
+        matrix = translation(4 + rng.random() * spare, y) @ matrix
         gray, inside = photo.picture.cut(matrix, WIDTH, HEIGHT)
         noisy = cv2.GaussianBlur(gray, (0, 0), rng.uniform(0.1, 0.8)) + rng.normal(
             0, rng.uniform(0, 2), gray.shape

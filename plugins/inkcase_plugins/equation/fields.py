@@ -10,8 +10,8 @@ from inkcase.sdk import Field, InkcaseError, Point, Reading, Sample
 from inkcase_plugins.equation.parsing.alphabet import BAR, PROSE, ROOT
 from inkcase_plugins.equation.parsing.notation import SIGNS, latex, tokens_of
 from inkcase_plugins.equation.parsing.symbols import Array
-from inkcase_plugins.equation.vision.recognition import Recognised
-from inkcase_plugins.equation.vision.views import Picture, corners, shifting, through, turning
+from inkcase_plugins.equation.vision.recognition import RecognisedLine
+from inkcase_plugins.equation.vision.views import Picture, corners, rotation, transformed, translation
 
 LINE = "line"
 SURE = 0.9  # a field with less confidence is doubtful
@@ -19,20 +19,20 @@ MOST_ALTERNATIVES = 4
 SHOWN_SIZE, WIDEST_SHOWN = 40, 1600  # pixels, in the picture of a line's ink
 
 
-def _ink(picture: Picture, line: Recognised, box: Array) -> str:
+def _ink(picture: Picture, line: RecognisedLine, box: Array) -> str:
     zoom = min(SHOWN_SIZE / line.symbols.size, WIDEST_SHOWN / (box[2:] - box[:2]).max())
-    matrix = turning(0, zoom) @ shifting(*-box[:2]) @ turning(line.found.angle)
+    matrix = rotation(0, zoom) @ translation(*-box[:2]) @ rotation(line.found.angle)
     gray, inside = picture.cut(matrix, *np.ceil((box[2:] - box[:2]) * zoom).astype(int))
     gray = cv2.convertScaleAbs(gray, alpha=245 / max(float(np.percentile(gray, 80)), 40)) | ~inside
     return base64.b64encode(cv2.imencode(".jpg", gray, [cv2.IMWRITE_JPEG_QUALITY, 85])[1]).decode()
 
 
-def reading_of(line: Recognised, picture: Picture, sample: Sample) -> Reading:
+def reading_of(line: RecognisedLine, picture: Picture, sample: Sample) -> Reading:
     """Its layout lists the line's tokens, with a field's index in place of each symbol."""
-    to_page, size = shifting(sample.area.x, sample.area.y) @ turning(-line.found.angle), line.symbols.size
+    to_page, size = translation(sample.area.x, sample.area.y) @ rotation(-line.found.angle), line.symbols.size
 
     def place(box: Array) -> tuple[Point, ...]:
-        return tuple((round(x, 1), round(y, 1)) for x, y in through(to_page, corners(box)).tolist())
+        return tuple((round(x, 1), round(y, 1)) for x, y in transformed(to_page, corners(box)).tolist())
 
     fields, layout = list[Field](), list[str | int]()
     for token, symbol in line.placed:

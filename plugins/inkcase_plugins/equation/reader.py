@@ -80,7 +80,7 @@ def _finding(reading: Reading, verdict: Verdict) -> Finding:
         "adjusted": [],
     }
     data |= {"value": verdict.value, "holds": verdict.holds, "roots": verdict.roots}
-    said = wording.shortened(wording.plain(tokens))
+    line_text = wording.shortened(wording.inline_text(tokens))
     remarks, marks, figures = list(verdict.remarks), [], []
     if names == (fields.LINE,):
         remarks.append("Check the whole line: its layout is doubtful, or it holds ink that was not read.")
@@ -113,14 +113,14 @@ def _finding(reading: Reading, verdict: Verdict) -> Finding:
         figures = [Figure("The line as written, and as it was read.", png)]
     brief = verdict.brief if verdict.brief.startswith("=") else f"  {verdict.brief}"
     restated = verdict.restates or not reading.outline
-    statement = verdict.statement if restated else f"Read as {said}. {verdict.statement}"
+    statement = verdict.statement if restated else f"Read as {line_text}. {verdict.statement}"
     if doubts and reading.outline:
         statement += " The reading is doubtful."
     legend = "Each line's result is written beside it."
     if doubts:
         legend += " Dotted outlines mark what is doubtful."
     return Finding(
-        f"{wording.shortened(said.removesuffix(' ='), 48)} {brief}"
+        f"{wording.shortened(line_text.removesuffix(' ='), 48)} {brief}"
         + (" (check the reading)" if doubts else ""),
         statement,
         "unsuitable" if verdict.refused and not reading.outline else "ok",
@@ -148,7 +148,7 @@ class EquationReader:
     def read(self, sample: Sample, settings: Settings, task: Task) -> list[Reading]:
         picture = Picture(sample.gray)
         found, prose = find(picture, task)
-        lines = [line for each in found if (line := recognised(second_opinion.weighed(each)))]
+        lines = [line for each in found if (line := recognised(second_opinion.rescored(each)))]
         if not (lines := maths_among(lines, prose, picture, bool(settings.get("unasked")))):
             raise Unsuitable("no maths was found on the page")
         order = reading_order(np.array([line.found.box for line in lines]))

@@ -38,8 +38,8 @@ class SudokuReader(GridReader):
 
     def suits(self, grid: Grid) -> bool:
         numbers = grid.cells.numbers.argmax(1)
-        plain = np.sum(grid.cells.block[:, 1] > 0.5) < 6 and np.sum(numbers > 9) < 8
-        return grid.shape == (9, 9) and bool(plain and np.count_nonzero(numbers) >= 8)
+        ordinary = np.sum(grid.cells.block[:, 1] > 0.5) < 6 and np.sum(numbers > 9) < 8
+        return grid.shape == (9, 9) and bool(ordinary and np.count_nonzero(numbers) >= 8)
 
     def check_size(self, rows: int, columns: int) -> None:
         if (rows, columns) != (9, 9):

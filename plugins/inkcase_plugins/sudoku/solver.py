@@ -20,6 +20,7 @@ ALL = 511
 SLICE = 20_000  # guesses
 
 
+# The inner loops below do arithmetic on flags, so that the compiled code has no branch to mispredict.
 @njit(cache=True)
 def _propagate(cells: Cells, queue: NDArray[np.uint8], waiting: int) -> bool:
     """Apply naked and hidden singles, starting from the cells in the queue. False on a contradiction."""

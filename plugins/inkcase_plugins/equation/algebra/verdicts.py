@@ -32,14 +32,14 @@ class Verdict:
     restates: bool = False  # the statement begins with the line itself
 
 
-def _said(tokens: Sequence[str]) -> str:
-    return wording.shortened(wording.plain(tokens))
+def _short_text(tokens: Sequence[str]) -> str:
+    return wording.shortened(wording.inline_text(tokens))
 
 
-def _worked(tokens: Sequence[str], value: Expr) -> str:
+def _with_value(tokens: Sequence[str], value: Expr) -> str:
     """Such as "1 + 1/2 = 3/2 = 1.5", but never "3/2 = 3/2"."""
-    said, result = _said(tokens), wording.equals(value)
-    return result[2:] if result.startswith(f"= {said} ") else f"{said} {result}"
+    line_text, result = _short_text(tokens), wording.equals(value)
+    return result[2:] if result.startswith(f"= {line_text} ") else f"{line_text} {result}"
 
 
 def _rounding(tokens: Sequence[str], written: Expr, true: Expr) -> tuple[str, ...]:
@@ -47,7 +47,7 @@ def _rounding(tokens: Sequence[str], written: Expr, true: Expr) -> tuple[str, ..
     if not places or sign(abs(written - true) * 2 * 10**places - 1) > 0:
         return ()
     noun = "places" if places > 1 else "place"
-    return (f"{_said(tokens)} is the right value rounded to {places} decimal {noun}.",)
+    return (f"{_short_text(tokens)} is the right value rounded to {places} decimal {noun}.",)
 
 
 def _checked(chains: Sequence[Chain], values: Sequence[Sequence[Expr]]) -> Verdict:
@@ -63,13 +63,15 @@ def _checked(chains: Sequence[Chain], values: Sequence[Sequence[Expr]]) -> Verdi
             if sign(own[at] - own[at + 1]) in _TRUE_FOR[relation]:
                 continue
             worked = [index for index in (at, at + 1) if not bare(chain, index)]
-            facts = [_worked(chain.texts[index], tidied(own[index])) for index in worked]
+            facts = [_with_value(chain.texts[index], tidied(own[index])) for index in worked]
             if relation == "=" and len(worked) == 1:
                 written = 2 * at + 1 - worked[0]
-                faults.append(f"{facts[0]}, not {_said(chain.texts[written])}")
+                faults.append(f"{facts[0]}, not {_short_text(chain.texts[written])}")
                 remarks += _rounding(chain.texts[written], own[written], own[worked[0]])
             else:
-                claim = f" {SIGNS.get(relation, relation)} ".join(_said(t) for t in chain.texts[at : at + 2])
+                claim = f" {SIGNS.get(relation, relation)} ".join(
+                    _short_text(t) for t in chain.texts[at : at + 2]
+                )
                 faults.append(f"{claim} is false" + (f", since {' and '.join(facts)}" if facts else ""))
     first, value = chains[0], None
     if len(chains) == 1 and set(first.relations) == {"="}:
@@ -121,7 +123,7 @@ def _solved(differences: Sequence[Expr], unknowns: Sequence[Expr], divisors: Seq
     )
 
 
-def _ranged(differences: Sequence[Expr], relations: Sequence[str], unknown: Expr) -> Verdict:
+def _solved_inequalities(differences: Sequence[Expr], relations: Sequence[str], unknown: Expr) -> Verdict:
     where = solving.solve_inequalities(differences, relations, unknown)
     if where.is_empty:
         return Verdict("no solution", "There is no solution.", roots=())
@@ -148,7 +150,7 @@ def _of_chains(chains: Sequence[Chain]) -> Verdict:
         value = tidied(values[0][0])
         return Verdict(
             wording.equals(value),
-            f"{_worked(chains[0].texts[0], value)}.",
+            f"{_with_value(chains[0].texts[0], value)}.",
             value=wording.exact(value),
             restates=True,
         )
@@ -159,10 +161,10 @@ def _of_chains(chains: Sequence[Chain]) -> Verdict:
         return _solved(differences, unknowns, evaluator.divisors)
     if len(unknowns) > 1 or evaluator.divisors:
         raise Unsuitable("Inkcase solves inequalities only in one unknown that is not a divisor")
-    return _ranged(differences, relations, unknowns[0])
+    return _solved_inequalities(differences, relations, unknowns[0])
 
 
-def _plainly(work: Callable[[], Verdict]) -> Verdict:
+def _catching_refusals(work: Callable[[], Verdict]) -> Verdict:
     try:
         return work()
     except Undefined as why:
@@ -178,12 +180,12 @@ def _plainly(work: Callable[[], Verdict]) -> Verdict:
 def judged(tokens: Sequence[str]) -> Verdict:
     def work() -> Verdict:
         line, other = syntax.parse(tokens), syntax.parse(tokens, tight=True)
-        verdict = _plainly(lambda: _of_chains(line.chains))
-        if other != line and (second := _plainly(lambda: _of_chains(other.chains))) != verdict:
+        verdict = _catching_refusals(lambda: _of_chains(line.chains))
+        if other != line and (second := _catching_refusals(lambda: _of_chains(other.chains))) != verdict:
             raise Unsuitable(
                 "a division is followed by a product with no sign, which is read in two ways: "
                 f"from left to right ({verdict.brief}), or with the product first ({second.brief})"
             )
         return replace(verdict, remarks=(*line.remarks, *verdict.remarks))
 
-    return _plainly(work)
+    return _catching_refusals(work)

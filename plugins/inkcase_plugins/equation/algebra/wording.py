@@ -46,11 +46,11 @@ def equals(value: Expr) -> str:
     """Such as "= 4", "= 7/2 = 3.5" or "= √2 ≈ 1.414213562"."""
     if value.is_Float:
         return decimal(value)
-    plain = not value.is_number or value.has(sympy.I) or (value.is_Integer and abs(value) < 10**30)
-    return f"= {pretty(value)}" + ("" if plain else f" {decimal(value)}")
+    no_decimal = not value.is_number or value.has(sympy.I) or (value.is_Integer and abs(value) < 10**30)
+    return f"= {pretty(value)}" + ("" if no_decimal else f" {decimal(value)}")
 
 
-def plain(tokens: Sequence[str]) -> str:
+def inline_text(tokens: Sequence[str]) -> str:
     """A line on one row, such as (x + 1)/2 = √3."""
     pieces, before = [], "("
     for token in tokens:
@@ -70,24 +70,24 @@ def plain(tokens: Sequence[str]) -> str:
         text,
     )
 
-    def held(inside: str) -> str:
+    def bracketed(inside: str) -> str:
         return inside if re.fullmatch(r"[\d.,]+|\w", inside) else f"({inside})"
 
     def fraction(at: re.Match[str]) -> str:
         touching = re.match(r"[^\s({]", text[at.start() - 1 : at.start()]) or re.match(
             r"[^\s)}]", text[at.end() :]
         )
-        return ("({})" if touching else "{}").format(f"{held(at[1])}/{held(at[2])}")
+        return ("({})" if touching else "{}").format(f"{bracketed(at[1])}/{bracketed(at[2])}")
 
     def root(at: re.Match[str]) -> str:
         index = f" {at[1].translate(_RAISED)}" if at[1] else ""
-        return f"{index}√{held(at[2])}"
+        return f"{index}√{bracketed(at[2])}"
 
     while True:
         last = text
         text = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", fraction, text)
         text = re.sub(r"\\sqrt(?:\[([^\[\]{}]*)\])?\{([^{}]*)\}", root, text)
-        text = re.sub(r"([\^_])\{([^{}]*)\}", lambda at: at[1] + held(at[2]), text)
+        text = re.sub(r"([\^_])\{([^{}]*)\}", lambda at: at[1] + bracketed(at[2]), text)
         if text == last:
             return " ".join(text.split())
 

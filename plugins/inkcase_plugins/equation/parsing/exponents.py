@@ -53,7 +53,7 @@ def features(symbols: Symbols, row: Sequence[Item]) -> Array:
     )
 
 
-def standings(symbols: Symbols, row: Sequence[Item]) -> Array:
+def relation_log_chances(symbols: Symbols, row: Sequence[Item]) -> Array:
     """Log chances, shaped (earlier, later, standing)."""
     weights, x = inkcase_models.arrays(WEIGHTS), features(symbols, row)
     for layer in range(3):

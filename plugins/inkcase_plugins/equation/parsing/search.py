@@ -163,7 +163,7 @@ class _Search:
         return [self._with(p, end)._replace(levels=p.outer[-1], outer=p.outer[:-1]) for p in beam]
 
     def row(self, beam: list[Parse], row: Sequence[Item]) -> list[Parse]:
-        standing = exponents.standings(self.symbols, row).tolist() if row else []
+        standing = exponents.relation_log_chances(self.symbols, row).tolist() if row else []
         for at, item in enumerate(row):
             placed = _best(
                 [each for parse in beam for each in self._places(parse, at, item.symbol, standing)]

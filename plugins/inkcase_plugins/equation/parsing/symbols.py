@@ -116,7 +116,7 @@ def within(points: Array, box: Array) -> int:
     return int(np.all((box[:2] < points) & (points < box[2:]), 1).sum())
 
 
-def agreed(views: Sequence[Symbols], margin: float) -> Symbols:
+def consensus(views: Sequence[Symbols], margin: float) -> Symbols:
     """The mean of several views of the same writing. A symbol that only some of them saw is less present."""
     every, view = Symbols.joined(views), np.repeat(np.arange(len(views)), [len(each) for each in views])
     alike = shared_area(every.boxes, every.boxes, margin)[0] + 0.25 * np.sqrt(every.chances @ every.chances.T)

@@ -8,10 +8,10 @@ import numpy as np
 from inkcase.ink import Mask
 from inkcase_plugins.equation.parsing.alphabet import BAR, INDEX, ROOT
 from inkcase_plugins.equation.parsing.symbols import Array, Symbols, shared_area
-from inkcase_plugins.equation.vision.detector_output import Cells
+from inkcase_plugins.equation.vision.detector_output import DetectorOutput
 from inkcase_plugins.equation.vision.inputs import CELL, MARGIN, SIZE
 
-LONGEST_CROSSING = 14  # pixels of another symbol that a rule may pass through
+LONGEST_CROSSING = 14  # pixels of another symbol that a bar may pass through
 
 
 def _darkest(ink: Mask, x: int, y: int, reach: int) -> int:
@@ -40,12 +40,12 @@ def _is_ruling(ink: Mask, start: float, end: float) -> bool:
     return abs(end - start) > SIZE and not MARGIN + 2 < end < ink.shape[1] - MARGIN - 3
 
 
-def _others(cells: Cells) -> Array:
-    return cells.map(cells.ink - cells.holding(BAR, ROOT))
+def _others(output: DetectorOutput) -> Array:
+    return output.map(output.ink - output.holding(BAR, ROOT))
 
 
-def _roof_end(cells: Cells, ink: Mask, hook: Array) -> tuple[float, float]:
-    roots = cells.map(cells.holding(ROOT, BAR))
+def _roof_end(output: DetectorOutput, ink: Mask, hook: Array) -> tuple[float, float]:
+    roots = output.map(output.holding(ROOT, BAR))
     column, top, end = int(hook[2] // CELL) - 1, int(hook[1] // CELL), (float(hook[2]), float(hook[1]))
     rows = np.arange(top - 1, top + 4)
     while column < roots.shape[1] and column * CELL < max(end[0], hook[2] + 2 * CELL) + 2 * CELL:
@@ -57,19 +57,19 @@ def _roof_end(cells: Cells, ink: Mask, hook: Array) -> tuple[float, float]:
                 ((column + 0.3) * CELL, (row + 0.5) * CELL),
             )
         column += 1
-    further = _followed(ink, _others(cells), np.array(end).clip(0), 1)
+    further = _followed(ink, _others(output), np.array(end).clip(0), 1)
     return end if _is_ruling(ink, end[0], further[0]) else further
 
 
-def with_roofs(found: Symbols, cells: Cells, ink: Mask) -> Symbols:
+def with_roofs(found: Symbols, output: DetectorOutput, ink: Mask) -> Symbols:
     """Roots as wide as their roofs. The detector marks a hook faintly, so each whole stroke has a say."""
-    root = cells.holding(ROOT)
+    root = output.holding(ROOT)
     if root.sum() < 2:
         return found
-    strokes = cv2.connectedComponents((cells.map(root) > 0.4).astype(np.uint8))[1][cells.where]
+    strokes = cv2.connectedComponents((output.map(root) > 0.4).astype(np.uint8))[1][output.where]
     masses = np.bincount(strokes, root * (strokes > 0))
     for stroke in np.flatnonzero(masses > 7):
-        (left, top), (right, bottom) = (end(cells.places[strokes == stroke], 0) for end in (np.min, np.max))
+        (left, top), (right, bottom) = (end(output.places[strokes == stroke], 0) for end in (np.min, np.max))
         if bottom - top < 3 * CELL:
             continue
         hook = np.array(
@@ -80,26 +80,26 @@ def with_roofs(found: Symbols, cells: Cells, ink: Mask) -> Symbols:
         if fit.max(initial=0) > 0.2:
             found.presence[fit.argmax()] = max(found.presence[fit.argmax()], sure)
         else:
-            whole = cells.mean((root * (strokes == stroke))[None], np.array([0.8 * sure], np.float32))
+            whole = output.mean((root * (strokes == stroke))[None], np.array([0.8 * sure], np.float32))
             found = Symbols.joined([found, replace(whole, boxes=hook)])
     for number in np.flatnonzero(found.are(ROOT)):
-        found.boxes[number, 2] = max(_roof_end(cells, ink, found.boxes[number])[0], found.boxes[number, 2])
+        found.boxes[number, 2] = max(_roof_end(output, ink, found.boxes[number])[0], found.boxes[number, 2])
     return Symbols.joined([found])
 
 
-def bars(cells: Cells, ink: Mask) -> Symbols:
-    bar, others = cells.holding(BAR), _others(cells)
+def bars(output: DetectorOutput, ink: Mask) -> Symbols:
+    bar, others = output.holding(BAR), _others(output)
     level = cv2.morphologyEx(
-        (cells.map(bar) > 0.25).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 3), np.uint8)
+        (output.map(bar) > 0.25).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 3), np.uint8)
     )
-    pieces = cv2.connectedComponents(level)[1][cells.where]
+    pieces = cv2.connectedComponents(level)[1][output.where]
     masses = np.bincount(pieces, bar * (pieces > 0), 1)
     spans: list[tuple[float, ...]] = []
     members: list[Array] = []
     for piece in np.argsort(-masses)[: np.sum(masses > 0.7)]:
         own = (pieces == piece) * bar
-        x, y = cells.places[own > 0.25].T
-        middle = np.average(cells.places, 0, own)
+        x, y = output.places[own > 0.25].T
+        middle = np.average(output.places, 0, own)
         tilt = float(np.polyfit(x, y, 1, w=own[own > 0.25])[0]) if np.ptp(x) > 4 * CELL else 0.0
         inset = min(np.ptp(x) / 2, CELL)
         ends = (
@@ -125,7 +125,7 @@ def bars(cells: Cells, ink: Mask) -> Symbols:
     if not spans:
         return Symbols.joined([])
     weights, (left, start, right, end) = np.array(members), np.array(spans, np.float32).T
-    found = cells.mean(weights, np.minimum(0.1 + 0.2 * weights.sum(1), 0.95))
+    found = output.mean(weights, np.minimum(0.1 + 0.2 * weights.sum(1), 0.95))
     boxes = np.column_stack([left, np.minimum(start, end) - 1, right, np.maximum(start, end) + 1])
     chances = found.chances + np.eye(1, found.chances.shape[1], INDEX[BAR], dtype=np.float32)
     return Symbols(boxes, np.float32(0.5) * chances, found.levels, found.presence, end - start)

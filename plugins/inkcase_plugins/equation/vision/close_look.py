@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inkcase_plugins.equation.parsing.symbols import Array, Symbols, agreed, shared_area, within
+from inkcase_plugins.equation.parsing.symbols import Array, Symbols, consensus, shared_area, within
 from inkcase_plugins.equation.vision import line_grouping, proposals
 from inkcase_plugins.equation.vision.inputs import SIZE
-from inkcase_plugins.equation.vision.views import Picture, View, corners, look, through, turning
+from inkcase_plugins.equation.vision.views import Picture, View, corners, look, rotation, transformed
 
 CLOSE_LOOKS = (1.12, 0.92)  # of SIZE
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundLine:
     """A line, in the pixels of the picture once that is levelled by `angle`."""
 
     symbols: Symbols
@@ -25,7 +25,7 @@ class Found:
     @property
     def box(self) -> Array:
         """On the picture."""
-        points = through(turning(-self.angle), corners(self.symbols.bounds))
+        points = transformed(rotation(-self.angle), corners(self.symbols.bounds))
         return np.concatenate([points.min(0), points.max(0)])
 
 
@@ -36,7 +36,7 @@ def _belonging(seen: Symbols, first: Symbols, picture: Picture, angle: float) ->
         return seen.presence
     size, (x, _) = first.size, seen.centres.T
     outside = np.maximum(first.bounds[0] - x, x - first.bounds[2]) > 0.2 * size
-    left, top, right, bottom = seen.moved(turning(-angle)).boxes.T
+    left, top, right, bottom = seen.moved(rotation(-angle)).boxes.T
     cut = np.minimum(top, picture.height - bottom) < 0.08 * size
     off_line = abs(seen.axes - np.median(first.axes)) > 0.45 * size
     small = (bottom - top < 0.45 * size) & ((seen.levels[:, 0] > 0.5) | (seen.axes > np.median(first.axes)))
@@ -51,15 +51,15 @@ def _is_apart(group: Symbols, line: Symbols) -> bool:
 
 def close_look(
     picture: Picture, pieces: Array, first: Symbols, others: Symbols, angle: float
-) -> Found | None:
+) -> FoundLine | None:
     """`first` and `others` are the line's symbols and its neighbours', level at `angle`."""
     if turn := line_grouping.slope(first):
-        first, others, angle = first.moved(turning(turn)), others.moved(turning(turn)), angle + turn
+        first, others, angle = first.moved(rotation(turn)), others.moved(rotation(turn)), angle + turn
     size = max(first.size, proposals.SMALLEST)
     box = first.bounds + size * np.array([-1.2, -0.45, 1.2, 0.45], np.float32)
     views = [look(picture, angle, box, share * SIZE / size) for share in CLOSE_LOOKS]
     seen = proposals.outside_braces(
-        agreed([first, *(view.symbols for view in views)], 0.1 * size), pieces, angle
+        consensus([first, *(view.symbols for view in views)], 0.1 * size), pieces, angle
     )
     ours, theirs = (
         np.abs(seen.centres[:, None] - each.centres).dot((0.6, 1)).min(1, initial=np.inf)
@@ -77,4 +77,4 @@ def close_look(
     if len(groups) > 1 and all(_is_apart(group, groups[0]) for group in groups[1:]):
         seen = groups[0]
     reach = seen.bounds + size * np.array([-1.2, 0, 1.2, 0], np.float32)
-    return Found(seen, angle, views[0], within(views[0].prose, reach) > 3)
+    return FoundLine(seen, angle, views[0], within(views[0].prose, reach) > 3)

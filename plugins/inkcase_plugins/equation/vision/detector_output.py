@@ -16,7 +16,7 @@ STRIDE = 16  # the sides of the network's input are multiples of this
 
 
 @dataclass(frozen=True)
-class Cells:
+class DetectorOutput:
     heat: Array  # for every cell, inked or not: the chance that a symbol's centre is in it
     where: tuple[Indices, ...]  # rows and columns
     places: Array
@@ -41,7 +41,7 @@ class Cells:
         return spread
 
 
-def answers_for(ink: Mask) -> Cells:
+def run_detector(ink: Mask) -> DetectorOutput:
     ink = cv2.copyMakeBorder(ink, 0, -len(ink) % STRIDE, 0, -ink.shape[1] % STRIDE, cv2.BORDER_CONSTANT)
     answers = inkcase_models.run_network(NETWORK, ink[None])[0]
     inked, heat = np.moveaxis(1 / (1 + np.exp(-answers[..., :2].clip(-30))), -1, 0)
@@ -52,6 +52,6 @@ def answers_for(ink: Mask) -> Cells:
     )
     centres, half = places + 8 * offset, np.maximum(8 * np.exp(extent.clip(-9, 9) / 2) - 2, 0.5)
     boxes = np.hstack([centres - half, centres + half])
-    return Cells(
+    return DetectorOutput(
         np.ascontiguousarray(heat), where, places, inked[where], softmax(labels), softmax(levels), boxes
     )

@@ -9,9 +9,9 @@ from inkcase.sdk import Task, Unsuitable
 from inkcase_plugins.equation.parsing.alphabet import RELATIONS
 from inkcase_plugins.equation.parsing.symbols import Array, Symbols, shared_area, within
 from inkcase_plugins.equation.vision import line_grouping, proposals
-from inkcase_plugins.equation.vision.close_look import Found, close_look
+from inkcase_plugins.equation.vision.close_look import FoundLine, close_look
 from inkcase_plugins.equation.vision.inputs import SIZE
-from inkcase_plugins.equation.vision.views import Picture, View, look, through, turning
+from inkcase_plugins.equation.vision.views import Picture, View, look, rotation, transformed
 
 FIRST_LOOK = 0.85  # of SIZE
 MOST_SIZES = 3  # of writing on one picture
@@ -51,7 +51,7 @@ def _may_be_a_line(group: Symbols, prose: Array, among_prose: bool) -> bool:
     return not among_prose or bool(len(group) >= 3 and group.are(*RELATIONS).any())
 
 
-def _lines_in(picture: Picture, pieces: Array, views: list[View], task: Task) -> Iterator[Found]:
+def _lines_in(picture: Picture, pieces: Array, views: list[View], task: Task) -> Iterator[FoundLine]:
     symbols, prose = Symbols.joined([view.symbols for view in views]), np.vstack([v.prose for v in views])
     symbols = proposals.outside_braces(symbols[symbols.presence > 0.12], pieces, 0)
     if not len(symbols):
@@ -61,7 +61,7 @@ def _lines_in(picture: Picture, pieces: Array, views: list[View], task: Task) ->
     angle, among_prose = line_grouping.slope(symbols), is_prose(len(prose), symbols.evidence)
     if among_prose and not symbols.are(*RELATIONS).any():
         return
-    symbols, prose = symbols.moved(turning(angle)), through(turning(angle), prose)
+    symbols, prose = symbols.moved(rotation(angle)), transformed(rotation(angle), prose)
     groups = [symbols[own] for own in line_grouping.grouped(symbols)]
     least = min(0.7, max(group.evidence for group in groups))
     kept = [
@@ -83,7 +83,7 @@ def _at_a_guess(picture: Picture) -> View:
     return max((_first_look(picture, whole, size) for size in sizes), key=lambda view: view.symbols.evidence)
 
 
-def _beside(line: Found, pieces: Array) -> Found:
+def _beside(line: FoundLine, pieces: Array) -> FoundLine:
     """`pieces` hold no symbol. One of a symbol's size close to this line may be a lost part of it."""
     size = line.symbols.size
     width, height = (pieces[:, 2:] - pieces[:, :2]).T / size
@@ -92,10 +92,10 @@ def _beside(line: Found, pieces: Array) -> Found:
     return replace(line, unread=True) if lost.any() else line
 
 
-def find(picture: Picture, task: Task) -> tuple[list[Found], int]:
+def find(picture: Picture, task: Task) -> tuple[list[FoundLine], int]:
     """The candidate lines in no order, and how many cells of prose there are."""
     boxes, weights = proposals.pieces(picture)
-    found: list[Found] = []
+    found: list[FoundLine] = []
     prose, total, strokes = 0, weights.sum(), weights
     for _ in range(MOST_SIZES):
         if weights.sum() <= total * (0.4 if prose > SOME_PROSE else 0.12 if found else 0):
@@ -122,6 +122,6 @@ def find(picture: Picture, task: Task) -> tuple[list[Found], int]:
     reach = places + np.outer([each.symbols.size for each in found], (-0.3, -0.3, 0.3, 0.3))
     held = strokes @ (shared_area(boxes, reach)[1] > 0.5) / total if total else np.ones(len(found))
     found, penned = [replace(f, share=float(s)) for f, s in zip(found, held, strict=True)], boxes[strokes > 0]
-    every = Symbols.joined([each.symbols.moved(turning(-each.angle)) for each in found])
+    every = Symbols.joined([each.symbols.moved(rotation(-each.angle)) for each in found])
     left = penned[shared_area(penned, every.boxes[every.presence > 0.25], 1)[1].sum(1) < 0.3]
     return [_beside(each, left) for each, under in zip(found, covered, strict=True) if not under.any()], prose

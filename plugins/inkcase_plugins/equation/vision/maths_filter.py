@@ -10,33 +10,33 @@ from inkcase_plugins.equation.parsing import syntax
 from inkcase_plugins.equation.parsing.alphabet import BAR, DIGITS, OPERATORS, RELATIONS, ROOT
 from inkcase_plugins.equation.parsing.symbols import shared_area
 from inkcase_plugins.equation.vision.line_finding import is_prose
-from inkcase_plugins.equation.vision.recognition import Recognised
+from inkcase_plugins.equation.vision.recognition import RecognisedLine
 from inkcase_plugins.equation.vision.views import Picture
 
 _SIGNS = {*OPERATORS, *RELATIONS, BAR, ROOT, "^"}
 _PLAIN_SIGNS = {*RELATIONS, "+", r"\times", r"\div"}  # dates, numbering and tables seem to have the others
 
 
-def _quality(line: Recognised) -> float:
+def _quality(line: RecognisedLine) -> float:
     """From 0 to 1: how plainly its symbols are there, and how few other candidates stand among them."""
     spare = max(len(line.found.symbols) - 1.4 * len(line.choices), 0)
     return line.symbols.evidence / max(np.sum(np.where(line.symbols.slight, 0.2, 1)) + 0.5 * spare, 0.2)
 
 
-def _plainly_maths(line: Recognised, signs: set[str]) -> bool:
+def _plainly_maths(line: RecognisedLine, signs: set[str]) -> bool:
     with suppress(InkcaseError):
         syntax.parse(line.tokens)
         return bool(signs & set(line.tokens)) and len(line.choices) >= 3 and _quality(line) > 0.72
     return False
 
 
-def _is_sum(line: Recognised) -> bool:
+def _is_sum(line: RecognisedLine) -> bool:
     """The lines and cells of a table pass for fractions, minus signs and ones, but seldom with confidence."""
     sure = line.readings[0][1] > (0.4 if "-" in line.tokens else 0.7)
     return bool(_PLAIN_SIGNS & set(line.tokens)) or (sure and not _is_scattered(line))
 
 
-def _is_scattered(line: Recognised) -> bool:
+def _is_scattered(line: RecognisedLine) -> bool:
     """Whether its neighbouring digits stand as far apart as those in the cells of a table."""
     boxes = line.found.symbols.boxes
     gaps = [
@@ -45,7 +45,7 @@ def _is_scattered(line: Recognised) -> bool:
     return len(gaps) > 1 and bool(np.median(gaps) > 0.9 * line.symbols.size)
 
 
-def _is_equation(line: Recognised) -> bool:
+def _is_equation(line: RecognisedLine) -> bool:
     """Whether it stands out from prose: a relation, with an operator or a number and two sides."""
     shaped = (set(DIGITS) & set(line.tokens) and line.tokens[-1] not in RELATIONS) or {*OPERATORS} & {
         *line.tokens
@@ -53,12 +53,12 @@ def _is_equation(line: Recognised) -> bool:
     return bool(shaped) and _plainly_maths(line, set(RELATIONS)) and line.readings[0][1] > 0.4
 
 
-def _cut_off(line: Recognised, picture: Picture) -> bool:
+def _cut_off(line: RecognisedLine, picture: Picture) -> bool:
     _, top, _, bottom = line.found.box
     return min(top, picture.height - bottom) < 0.12 * line.symbols.size
 
 
-def _belongs(line: Recognised, best: Recognised, picture: Picture) -> bool:
+def _belongs(line: RecognisedLine, best: RecognisedLine, picture: Picture) -> bool:
     """Whether a line is maths, on a page whose plainest line is `best`."""
     quality = _quality(line)
     if line is best:
@@ -73,14 +73,16 @@ def _belongs(line: Recognised, best: Recognised, picture: Picture) -> bool:
     return number and quality > (0.8 if len(line.choices) > 1 else 0.92) and line.tokens != ["1"]
 
 
-def _beside(line: Recognised, dropped: list[Recognised]) -> Recognised:
+def _beside(line: RecognisedLine, dropped: list[RecognisedLine]) -> RecognisedLine:
     """A line is doubtful if something close to it was read and left out, since that may be a part of it."""
     reach = line.found.box + line.symbols.size * np.array([-3, -0.8, 3, 0.8])
     near = np.reshape([other.found.box for other in dropped if other.symbols.evidence > 0.6], (-1, 4))
     return line.doubted() if shared_area(near, reach[None])[1].any() else line
 
 
-def maths_among(lines: list[Recognised], prose: int, picture: Picture, unasked: bool) -> list[Recognised]:
+def maths_among(
+    lines: list[RecognisedLine], prose: int, picture: Picture, unasked: bool
+) -> list[RecognisedLine]:
     """The more of the page is prose, the more a line must prove. So must a stray line beside good ones."""
     signed = sum(len(line.choices) for line in lines if _SIGNS & set(line.tokens))
     if is_prose(prose, signed):
@@ -88,7 +90,7 @@ def maths_among(lines: list[Recognised], prose: int, picture: Picture, unasked: 
     if not lines or (unasked and not any(_plainly_maths(line, _PLAIN_SIGNS) for line in lines)):
         return []
     best = max(lines, key=lambda line: line.symbols.evidence * _quality(line) ** 4)
-    kept, dropped = list[Recognised](), list[Recognised]()
+    kept, dropped = list[RecognisedLine](), list[RecognisedLine]()
     for line in lines:
         (kept if _belongs(line, best, picture) else dropped).append(line)
     if not any(_plainly_maths(line, _SIGNS) and _is_sum(line) for line in kept):

@@ -8,7 +8,7 @@ import numpy as np
 from inkcase.ink.isolate import above, isolate
 from inkcase_plugins.equation.parsing.alphabet import ROOT
 from inkcase_plugins.equation.parsing.symbols import Array, Symbols, shared_area
-from inkcase_plugins.equation.vision.views import Picture, turning
+from inkcase_plugins.equation.vision.views import Picture, rotation
 
 WORKING_SIDE = 1700
 SMALLEST = 6  # pixels: lower writing cannot be read
@@ -59,7 +59,7 @@ def outside_braces(symbols: Symbols, boxes: Array, angle: float) -> Symbols:
     """Without those that are only a part of a long upright stroke. They are level at `angle`."""
     if not len(symbols):
         return symbols
-    (width, height), own = (boxes[:, 2:] - boxes[:, :2]).T, symbols.moved(turning(-angle)).boxes
+    (width, height), own = (boxes[:, 2:] - boxes[:, :2]).T, symbols.moved(rotation(-angle)).boxes
     long = (height > 2.8 * symbols.size) & (width < 0.22 * height)
     inside = shared_area(own, boxes[long], 0.15 * symbols.size)[1] > 0.65
     partial = (own[:, 3] - own[:, 1])[:, None] < 0.65 * height[long]

@@ -11,7 +11,7 @@ from inkcase_plugins.equation.parsing import search
 from inkcase_plugins.equation.parsing.alphabet import DIGITS, LABELS, OPERATORS, RELATIONS, UNKNOWN
 from inkcase_plugins.equation.parsing.search import Placed
 from inkcase_plugins.equation.parsing.symbols import Symbols, shared_area, softmax
-from inkcase_plugins.equation.vision.close_look import Found
+from inkcase_plugins.equation.vision.close_look import FoundLine
 
 TEMPERATURE = 1.5  # the search's scores count some evidence twice
 AMBIGUOUS = 0.6  # the confidence of a choice that the ink cannot settle
@@ -20,8 +20,8 @@ Choices = list[tuple[str, float]]  # likeliest first
 
 
 @dataclass(frozen=True)
-class Recognised:
-    found: Found
+class RecognisedLine:
+    found: FoundLine
     placed: list[Placed]
     choices: dict[int, Choices]  # by symbol, starting with the one that was read
     readings: list[tuple[list[str], float]]  # of the whole line, likewise
@@ -34,7 +34,7 @@ class Recognised:
     def symbols(self) -> Symbols:
         return self.found.symbols[list(self.choices)]
 
-    def doubted(self) -> "Recognised":
+    def doubted(self) -> "RecognisedLine":
         (tokens, chance), *others = self.readings
         return replace(self, readings=[(tokens, min(chance, AMBIGUOUS)), *others])
 
@@ -64,7 +64,7 @@ def _raised_points(symbols: Symbols, placed: list[Placed]) -> dict[int, str]:
     }
 
 
-def _unread_ink(found: Found, read: Symbols) -> bool:
+def _unread_ink(found: FoundLine, read: Symbols) -> bool:
     """Whether the line holds a blot, or a mark as large as a symbol that its symbols do not account for."""
     read = read.moved(found.view.matrix)
     size, left = read.size, (found.view.ink > 130).astype(np.uint8)
@@ -91,7 +91,7 @@ def _unread_ink(found: Found, read: Symbols) -> bool:
     return bool(np.any((np.minimum(width, height) > 0.27 * size) & (area > 1.2 * size)))
 
 
-def recognised(found: Found) -> Recognised | None:
+def recognised(found: FoundLine) -> RecognisedLine | None:
     scores, parses = zip(*search.parses(found.symbols), strict=True)
     if not parses[0]:
         return None
@@ -123,5 +123,5 @@ def recognised(found: Found) -> Recognised | None:
         ]
     readings = [(list(tokens), chance) for tokens, chance in lines.items()]
     placed = [(token, symbol) for token, (_, symbol) in zip(readings[0][0], parses[0], strict=True)]
-    line = Recognised(found, placed, choices, readings)
+    line = RecognisedLine(found, placed, choices, readings)
     return line.doubted() if found.unread or _unread_ink(found, line.symbols) else line

@@ -9,7 +9,7 @@ import inkcase_models
 from inkcase.ink import Mask
 from inkcase_plugins.equation.parsing.alphabet import BAR, INDEX, PROSE, ROOT
 from inkcase_plugins.equation.parsing.symbols import Array, softmax
-from inkcase_plugins.equation.vision.close_look import Found
+from inkcase_plugins.equation.vision.close_look import FoundLine
 from inkcase_plugins.equation.vision.inputs import SIZE
 
 NETWORK = "equation/crops.onnx"
@@ -33,7 +33,7 @@ def crops(ink: Mask, boxes: Array) -> Mask:
     return cut
 
 
-def weighed(line: Found) -> Found:
+def rescored(line: FoundLine) -> FoundLine:
     """With both networks' judgement."""
     symbols, ink, boxes = line.symbols, line.view.ink, line.symbols.moved(line.view.matrix).boxes
     asked = ~symbols.are(BAR, ROOT)

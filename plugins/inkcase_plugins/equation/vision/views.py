@@ -15,17 +15,17 @@ from inkcase_plugins.equation.vision.inputs import MARGIN
 Matrix = NDArray[np.float64]
 
 
-def turning(angle: float, zoom: float = 1) -> Matrix:
+def rotation(angle: float, zoom: float = 1) -> Matrix:
     """3×3: levels writing that runs at `angle`."""
     cos, sin = zoom * np.cos(angle), zoom * np.sin(angle)
     return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
 
 
-def shifting(x: float, y: float) -> Matrix:
+def translation(x: float, y: float) -> Matrix:
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
 
 
-def through(matrix: NDArray[np.floating], points: NDArray[np.floating]) -> Array:
+def transformed(matrix: NDArray[np.floating], points: NDArray[np.floating]) -> Array:
     return (points @ matrix[:2, :2].T + matrix[:2, 2]).astype(np.float32)
 
 
@@ -56,16 +56,16 @@ class Picture:
         """The picture through a matrix, and where that lies on the picture at all."""
         times = max(int(-np.log2(2 * np.hypot(*matrix[1, :2])) + 0.3), 0)
         warp = (
-            shifting(-0.5, -0.5)
+            translation(-0.5, -0.5)
             @ np.diag([2, 2, 1])
             @ matrix
             @ np.diag([2**times, 2**times, 1])
-            @ shifting(0.5, 0.5)
+            @ translation(0.5, 0.5)
         )
         fine = cv2.warpAffine(
             self.halved(times), warp[:2], (2 * width, 2 * height), borderMode=cv2.BORDER_REPLICATE
         )
-        edges = through(matrix, corners(np.array([0, 0, self.width, self.height]))) - 0.5
+        edges = transformed(matrix, corners(np.array([0, 0, self.width, self.height]))) - 0.5
         inside = cv2.fillConvexPoly(
             np.zeros((height, width), np.uint8), np.array(edges.round(), np.int32), (255,)
         )
@@ -85,12 +85,12 @@ class View:
 
 def look(picture: Picture, angle: float, box: NDArray[np.floating], zoom: float) -> View:
     """`box` is in the pixels of the picture once that is levelled by `angle`."""
-    whole = through(turning(angle), corners(np.array([0, 0, picture.width, picture.height])))
+    whole = transformed(rotation(angle), corners(np.array([0, 0, picture.width, picture.height])))
     low, high = np.maximum(box[:2], whole.min(0)), np.minimum(box[2:], whole.max(0))
-    matrix = shifting(MARGIN, MARGIN) @ turning(0, zoom) @ shifting(*-low)
+    matrix = translation(MARGIN, MARGIN) @ rotation(0, zoom) @ translation(*-low)
     width, height = np.ceil(np.maximum(high - low, 1) * zoom).astype(int) + 2 * MARGIN
-    gray, inside = picture.cut(matrix @ turning(angle), width, height)
+    gray, inside = picture.cut(matrix @ rotation(angle), width, height)
     ink = inputs.stretched(gray, inside)
     symbols, prose = detect(ink)
     back = np.linalg.inv(matrix)
-    return View(gray, ink, matrix, symbols.moved(back), through(back, prose))
+    return View(gray, ink, matrix, symbols.moved(back), transformed(back, prose))
