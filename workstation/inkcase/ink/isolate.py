@@ -1,4 +1,7 @@
-"""Separates ink from paper, whatever the light and the ruling."""
+"""Separates ink from paper, whatever the light and the ruling.
+
+It uses `paper.page_darkness` and `ruling`. The writer models were trained or fitted on its output.
+"""
 
 from dataclasses import dataclass
 
@@ -18,7 +21,10 @@ MARGIN = 6
 
 @dataclass(frozen=True)
 class Ink:
-    """The inked part of a picture."""
+    """The inked part of a picture, cropped to the ink with `MARGIN` pixels round it.
+
+    `cover` is uint8 (height, width), and is reduced if the picture has over `WORKING_PIXELS` pixels.
+    """
 
     cover: Mask  # how much of each pixel is inked; a stroke's edge is at 128
     to_picture: NDArray[np.float64]  # 3×3, from pixel centres of `cover` to those of the picture
@@ -26,11 +32,12 @@ class Ink:
 
 
 def above(image: Mask, level: float) -> Mask:
+    """A mask in the shape of a uint8 image: 255 where it is greater than `level`, and 0 elsewhere."""
     return cv2.threshold(image, level, 255, cv2.THRESH_BINARY)[1]
 
 
 def scaling(factor: float, x: float = 0, y: float = 0) -> NDArray[np.float64]:
-    """3×3: pixel centres shifted by (x, y), then resized by `factor` as cv2.resize does."""
+    """A float64 3×3 matrix: shifts pixel centres by (x, y), then scales by `factor` like cv2.resize."""
     half = (factor - 1) / 2
     return np.array([[factor, 0, factor * x + half], [0, factor, factor * y + half], [0, 0, 1]])
 
@@ -43,7 +50,11 @@ def _without_specks(mask: Mask, width: float) -> Mask:
 
 
 def isolate(gray: Mask) -> Ink | None:
-    """The ink in a grey picture of dark writing on light paper; None if there is none."""
+    """The ink in a uint8 (height, width) picture of dark writing on light paper; None if there is none.
+
+    The paper is flattened, the threshold is set from the noise and from the darkness of the writing, and
+    ruled lines and specks are removed.
+    """
     factor = int(np.ceil(np.sqrt(gray.size / WORKING_PIXELS)))
     if factor > 1:
         gray = cv2.resize(gray, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)

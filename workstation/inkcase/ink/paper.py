@@ -1,4 +1,13 @@
-"""Flattens paper."""
+"""Flattens paper: says how much darker each pixel is than the paper round it, whatever the light.
+
+Each function estimates the paper by a grey closing with a square, and returns 255 × (paper − gray) / paper
+as uint8 in the shape of `gray`: 0 on paper, 255 for black ink. They differ in the estimate:
+
+- `darkness` closes the picture as it is. `words` and `ruling_removal` use it; no model depends on it.
+- `smoothed_darkness` blurs first. The maths reader's symbols.onnx and crops.onnx were trained on it.
+- `page_darkness` works at a reduced size, chooses its own square, and ignores a desk. `isolate` uses it, so
+  the writer models depend on it, and the maths reader takes its first guess at where writing is from it.
+"""
 
 import cv2
 import numpy as np
@@ -9,25 +18,37 @@ DESK = 0.36  # an area this dark, against the brightest paper, is not paper in a
 
 
 def quantile(image: Mask, where: Mask | None, share: float) -> int:
+    """The level, from 0 to 255, at or below which `share` (0 to 1) of a uint8 image's pixels lie.
+
+    `where` is a mask of the pixels to count, or None for all of them.
+    """
     counts = np.cumsum(cv2.calcHist([image], [0], where, [256], [0, 256]).ravel())
     return int(np.searchsorted(counts, share * counts[-1]))
 
 
 def darkness(gray: Mask, widest: int) -> Mask:
-    """How much darker than the paper round it each pixel is, for marks up to `widest` pixels thick."""
+    """The darkness of a uint8 (height, width) picture, for marks less than `widest` pixels thick."""
     paper = cv2.morphologyEx(gray, cv2.MORPH_CLOSE, np.ones((widest, widest), np.uint8))
     return cv2.divide(cv2.subtract(paper, gray), paper, scale=255)
 
 
 def smoothed_darkness(gray: Mask, reach: int = 15) -> Mask:
-    """How far each pixel is below the paper round it. Dark areas wider than `reach` count as paper."""
+    """The darkness of a uint8 (height, width) picture. Dark areas over `reach` pixels wide count as paper.
+
+    A 3×3 blur keeps a camera's noise out of the estimate of the paper, and a floor under the divisor keeps it
+    from being amplified in deep shadow.
+    """
     kernel = np.ones((reach, reach), np.uint8)
     paper = cv2.morphologyEx(cv2.blur(gray, (3, 3)), cv2.MORPH_CLOSE, kernel)
     return cv2.divide(cv2.subtract(paper, gray), cv2.max(paper, 48), scale=255)
 
 
 def page_darkness(gray: Mask) -> Mask:
-    """How far each pixel is below the paper round it. Wide dark areas, such as a desk, hold no ink."""
+    """The darkness of a uint8 (height, width) picture of any size, from one word to a page on a desk.
+
+    The paper is estimated at a quarter or an eighth of the size, with a square that grows with the picture.
+    Wide areas darker than `DESK` hold no ink.
+    """
     height, width = gray.shape
     reach = max(max(height, width) / 45, min(height, width, 150) / 3, 15)
     step = 4 if reach < 100 else 8

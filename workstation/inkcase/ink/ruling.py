@@ -1,4 +1,8 @@
-"""Finds and lifts ruled lines, squares, underlining and page edges."""
+"""Finds ruled lines, squares, underlining and page edges in a mask of ink, and clears them from it.
+
+`isolate` uses this, so the writer models depend on it. It follows one dominant slope in a binary mask, where
+`ruling_removal` tries many slopes in a grey picture and returns a picture.
+"""
 
 import cv2
 import numpy as np
@@ -10,7 +14,11 @@ STEP = 8  # lines are looked for in a picture squeezed this much along their len
 
 
 def find_lines(marks: Mask, length: float) -> Mask | None:
-    """A mask over the straight, nearly horizontal lines in `marks` at least `length` long; None if none."""
+    """A mask over the straight, nearly horizontal lines at least `length` pixels long; None if there is none.
+
+    `marks` and the result are uint8 (height, width), 0 or 255. Lines are found by a morphological opening
+    along their slope, which may be up to about 15°. For vertical lines, pass the transpose.
+    """
     height, width = marks.shape
     columns = width // STEP
     if columns < 5:
@@ -49,7 +57,11 @@ def _top_of_runs(mask: Mask, length: int) -> Mask:
 
 
 def lift_lines(ink: Mask, darkness: Mask, lines: Mask) -> Mask:
-    """`ink` without what lies on `lines`, except where a stroke crosses a line or is plainly darker."""
+    """`ink` without what lies on `lines`, except where a stroke crosses a line or is plainly darker.
+
+    All are uint8 of one (height, width): the mask `ink`, its `darkness` from `paper`, the mask `lines` from
+    `find_lines`, and the result, a mask.
+    """
     on_line = ink & lines
     tops = cv2.countNonZero(cv2.subtract(on_line[1:], on_line[:-1]))
     if not tops:

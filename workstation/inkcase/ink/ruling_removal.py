@@ -1,4 +1,8 @@
-"""Paints out a page's ruled lines and squares in the shade of its paper, keeping the strokes across them."""
+"""Paints out a page's ruled lines and squares in the shade of its paper, keeping the strokes across them.
+
+The viewing filter and `words` use this; no model depends on it. It works on grey levels and returns a
+picture, where `ruling` works on a binary mask and returns a mask.
+"""
 
 import cv2
 import numpy as np
@@ -43,7 +47,11 @@ def _lift(pixels: Pixels, lines: Pixels, across: tuple[int, ...]) -> Pixels:
 
 
 def without_ruling(pixels: Pixels) -> Pixels:
-    """Grey or RGB. The pixels that were given are not changed."""
+    """A picture without its lines that lie within about 8° of horizontal or vertical.
+
+    `pixels` is uint8 grey or RGB, and is not changed. The result has its shape and dtype, and is the same
+    array if no line is found.
+    """
     small = reduced(grey(pixels), SEARCH_SIDE)
     dark, zoom = darkness(cv2.blur(small, (2, 2)), 17), pixels.shape[0] / small.shape[0]
     horizontal, vertical = _level_lines(dark), cv2.transpose(_level_lines(cv2.transpose(dark)))

@@ -21,7 +21,12 @@ LETTER = 8.0  # the path of an average letter, in units of size
 
 @dataclass(frozen=True)
 class Trace:
-    """Centre lines of the ink, in the pixels of `cover`."""
+    """The centre lines of some ink, in the pixels of `cover`.
+
+    `cover` is `Ink.cover`, resized if its strokes were very thin or thick, and the 3×3 `to_picture` takes its
+    pixel centres to the original picture's. `path` is float32 (n, 2), in rows and not in the pen's order, and
+    `piece` is int32 (n,). `width` and `size` (see `strokes.writing_size`) are in pixels of `cover`.
+    """
 
     cover: Mask
     to_picture: NDArray[np.float64]
@@ -37,10 +42,14 @@ class Trace:
         return len(self.path) / self.size / LETTER
 
     def only(self, keep: NDArray[np.bool_]) -> "Trace":
+        """With only the points for which `keep`, boolean (n,), is true. Its size is not measured again."""
         return replace(self, path=self.path[keep], piece=self.piece[keep])
 
     def levelled(self, quarter_turns: int = 0) -> "Trace":
-        """With its skew and true size measured. A word or two cannot show a skew, and is left alone."""
+        """With `degrees` and `size` measured, for writing that is turned clockwise by `quarter_turns`.
+
+        The path does not move. A word or two cannot show a skew, and is taken to have none.
+        """
         turn = 90.0 * quarter_turns
         upright = replace(self, degrees=turn, size=strokes.writing_size(self.path, self.piece, turn))
         matrix, (width, _) = upright.frame()
@@ -50,8 +59,10 @@ class Trace:
         return replace(self, degrees=turn, size=strokes.writing_size(self.path, self.piece, turn))
 
     def frame(self, zoom: float = 1.0) -> tuple[NDArray[np.float64], tuple[int, int]]:
-        """The 3×3 matrix that levels the writing and brings it to `zoom` times the standard size, with
-        the (width, height) of the result, which are multiples of 16."""
+        """The matrix that levels the writing at `zoom` times the standard size, and the size of the result.
+
+        The matrix is float64 3×3. The size is (width, height) in pixels, both multiples of 16.
+        """
         matrix = np.eye(3)
         matrix[:2] = cv2.getRotationMatrix2D((0, 0), self.degrees, zoom * SIZE / self.size)
         x, y = moved(self.path, matrix).T
@@ -61,7 +72,10 @@ class Trace:
         return matrix, (int(width), int(height))
 
     def standard(self) -> tuple[Mask, NDArray[np.float64]]:
-        """The standard drawing, and the matrix from this trace's pixels to it."""
+        """The standard drawing, and the float64 3×3 matrix from this trace's pixels to it.
+
+        The drawing is uint8 (height, width), 0 on paper: the path, level, at `SIZE`, in a Gaussian pen.
+        """
         matrix, (width, height) = self.frame()
         path = moved(self.path, matrix)
         corner = np.floor(path)
@@ -77,7 +91,10 @@ class Trace:
 
 
 def trace(ink: Ink) -> Trace | None:
-    """The ink's path with a first guess at its size; None if nothing is left of it but dots."""
+    """Thins ink to its centre lines; None if nothing is left of it but dots.
+
+    The trace's `size` is a first guess, and its `degrees` 0, until it is `levelled`.
+    """
     zoom = 3.2 / ink.width if ink.width < 2.4 else 6 / ink.width if ink.width > 8 else 1.0
     zoom = min(zoom, max(1.0, np.sqrt(24e6 / ink.cover.size)))
     cover = ink.cover
@@ -99,8 +116,10 @@ def trace(ink: Ink) -> Trace | None:
 
 
 def moved(points: Points, matrix: NDArray[np.float64]) -> Points:
+    """float32 (n, 2) points after an affine 3×3 matrix."""
     return np.asarray(cv2.transform(points[:, None], matrix[:2]), np.float32).reshape(-1, 2)
 
 
 def halved(image: Mask) -> Mask:
+    """A uint8 image at half its width and height, by area averaging."""
     return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)

@@ -1,4 +1,8 @@
-"""Where the words are on a page of handwriting. Nothing is read: ink is only grouped by its gaps."""
+"""Where the words are on a page of handwriting. Nothing is read: ink is only grouped by its gaps.
+
+The host uses this to pick and to spot words; no model depends on it. It works on the page's own ink and
+estimates the gap between words, where `words_by_dilation` uses a fixed gap on a standard drawing.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +25,10 @@ MARGIN = 0.14  # round a word, in letter heights
 
 @dataclass(frozen=True)
 class Group:
-    """Pieces of ink that lie closer to each other than to anything else on their line."""
+    """Pieces of ink that lie closer to each other than to anything else on their line.
+
+    `pieces` are numbers in `Writing.labels`. The box and the gaps are in working pixels.
+    """
 
     pieces: tuple[int, ...]
     box: Region  # in working pixels
@@ -38,7 +45,12 @@ def _split(values: NDArray[np.float64]) -> float:
 
 
 class Writing:
-    """A page's ink at a working size, in connected pieces."""
+    """A page's ink in connected pieces, made from uint8 grey or RGB pixels.
+
+    It works in a copy with no side over `WORKING_SIDE`: working pixels are the page's times `zoom`. `ink` is
+    uint8 (height, width) at that size, with 1 (not 255) for ink. `labels` is int32 of the same shape, and
+    numbers the pieces from 1. `size` is the height of a letter in working pixels.
+    """
 
     def __init__(self, pixels: Pixels) -> None:
         gray = without_ruling(reduced(grey(pixels), WORKING_SIDE))
@@ -78,7 +90,7 @@ class Writing:
 
     @cached_property
     def groups(self) -> list[Group]:
-        """Every stage of joining pieces across ever wider gaps, from letters to lines."""
+        """Every stage of joining pieces across ever wider gaps, from letters to lines (single linkage)."""
         growing: dict[int, tuple[tuple[int, ...], float]] = {
             piece: ((piece,), 0.0) for piece in np.flatnonzero(self._letters).tolist()
         }
@@ -100,23 +112,24 @@ class Writing:
 
     @cached_property
     def word_gap(self) -> float:
-        """Wider gaps than this are taken to lie between words."""
+        """The gap, in working pixels, above which a gap lies between words. It is set by Otsu's method."""
         gaps = np.minimum([group.inside for group in self.groups if len(group.pieces) > 1], 1.6 * self.size)
         split = _split(gaps) if len(gaps) > 8 else self.size
         return min(max(split, 0.35 * self.size), 1.1 * self.size)
 
     def words(self) -> list[Group]:
+        """The groups that `word_gap` sets apart, in no particular order."""
         return [group for group in self.groups if group.inside <= self.word_gap < group.outside]
 
     def ink_of(self, group: Group) -> Pixels:
-        """In its box, without its neighbours' strokes."""
+        """A group's own ink, without its neighbours' strokes: uint8 in the shape of its box, 1 for ink."""
         own = np.zeros(len(self._boxes), np.uint8)
         own[list(group.pieces)] = 1
         return own[self.labels[group.box.within(regions.ORIGIN)]]
 
     @cached_property
     def lean(self) -> float:
-        """How far the strokes go to the right for each pixel that they rise."""
+        """The tangent of the commonest slant: how far strokes go right for each pixel that they rise."""
         smooth = cv2.GaussianBlur(self._letters.astype(np.float32)[self.labels], (0, 0), 1.5)
         across, down = (cv2.Sobel(smooth, cv2.CV_32F, *way) for way in ((1, 0), (0, 1)))
         steep = (abs(across) > 0.5) & (abs(across) > 0.7 * abs(down))
@@ -127,14 +140,16 @@ class Writing:
         return float(np.tan(edges[np.argmax(np.convolve(counts, np.hanning(15), "same"))] + 0.0175))
 
     def to_page(self, box: Region) -> Region:
+        """A box in working pixels as a region of the page, grown by `MARGIN` and clipped to the page."""
         corners = regions.corners(regions.grown(box, MARGIN * self.size))
         return regions.common(regions.around((x / self.zoom, y / self.zoom) for x, y in corners), self.page)
 
     def from_page(self, region: Region) -> Region:
+        """A region of the page as a box in working pixels, neither grown nor clipped."""
         return regions.around((x * self.zoom, y * self.zoom) for x, y in regions.corners(region))
 
     def region(self, group: Group) -> Region:
-        """On the page, with its dots and bars and a little paper round it."""
+        """A group's region in the page's pixels, with its dots and bars and a little paper round it."""
         box, reach = group.box, round(0.5 * self.size)
         above = Region(box.x, box.y - reach, box.width + reach // 4, box.height + reach)
         own = [
@@ -144,7 +159,10 @@ class Writing:
         return self.to_page(regions.around(corner for each in own for corner in regions.corners(each)))
 
     def word_at(self, point: Point) -> Region | None:
-        """The word whose ink is nearest to a point of the page, if any is near."""
+        """The region of the word nearest to an (x, y) point, both in the page's pixels.
+
+        None if there is no ink within about a letter's height of the point.
+        """
         x, y, reach = round(point[0] * self.zoom), round(point[1] * self.zoom), round(self.size)
         left, top = max(x - reach, 0), max(y - reach, 0)
         near = self.labels[top : y + reach, left : x + reach]

@@ -1,4 +1,9 @@
-"""The words of a standard drawing."""
+"""Finds the words of a standard drawing, by smearing its ink sideways until letters join.
+
+The drawing is level and of one size, so one fixed gap serves, where `words` estimates the gap on each page.
+The writer comparers use this for their marks on single words and their measure of spacing. No model was
+trained on it.
+"""
 
 from dataclasses import dataclass
 
@@ -16,7 +21,11 @@ MOST_WORDS = 60
 
 @dataclass(frozen=True)
 class Words:
-    """The longest words, numbered from 1."""
+    """The longest words, numbered from 1, longest first. Lengths are in pixels of the drawing.
+
+    `parts` is int32, at a quarter of the drawing's width and height: each word's number, and 0 elsewhere.
+    `boxes` is (words, 4), `amounts` is (words,) in letters, and `gaps` has one dimension.
+    """
 
     parts: Parts
     boxes: NDArray[np.float32]  # (x, y, width, height) in the drawing
@@ -25,7 +34,11 @@ class Words:
 
 
 def find_words(drawing: Mask, path: Points, amount: float) -> Words:
-    """Ink with gaps narrower than about half a letter is one word."""
+    """Up to `MOST_WORDS` words of two letters or more. Ink with gaps under about half a letter is one word.
+
+    `drawing` is the uint8 picture from `Trace.standard`, `path` the float32 (n, 2) path in its pixels, and
+    `amount` the length of that path in letters.
+    """
     joined = cv2.dilate(above(halved(halved(drawing)), 10), np.ones((1, 5), np.uint8))
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(joined)
     x, y = path.astype(np.intp).T // 4
