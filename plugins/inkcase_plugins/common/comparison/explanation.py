@@ -13,6 +13,7 @@ def _signed(value: float) -> str:
 
 
 def unused(given: Sequence[Described], used: Sequence[Described]) -> list[str]:
+    """A remark for each sample that was given but not used, with the reason."""
     if len(given) == len(used):
         return []
     names = [sample.name for sample in used]
@@ -30,7 +31,7 @@ def unused(given: Sequence[Described], used: Sequence[Described]) -> list[str]:
 def contributions(
     shares: dict[str, float], calibration: Calibration, amount: float, reported: float
 ) -> Table:
-    """The parts add up to the reported log10 LR."""
+    """A table of each family's part of the log10 LR. The parts add up to the reported value."""
     offset, one, total = calibration.llrs(np.array([0, 1, sum(shares.values())]), amount)[1]
     rows = [(family, _signed((one - offset) * share)) for family, share in shares.items()]
     rows.append(("Adjustment for the amount of writing", _signed(offset)))
@@ -42,11 +43,13 @@ def contributions(
 
 
 def agreement_table(agreement: dict[str, float]) -> list[Table]:
+    """A table of each known sample's log10 LR against the others; none if there are no such ratios."""
     rows = tuple((name, verbal.headline(llr)) for name, llr in agreement.items())
     return [Table("Do the known samples agree?", ("Sample", "Against the others"), rows)] if rows else []
 
 
 def disagreement(agreement: dict[str, float]) -> list[str]:
+    """A remark that names the known samples with an LR of 1/10 or less against the others, if any."""
     odd = ", ".join(name for name, llr in agreement.items() if llr <= -1)
     return (
         [f"The known samples do not all agree with one another ({odd}). Check who wrote them."] if odd else []

@@ -50,6 +50,7 @@ def fingerprint(path: Points, piece: NDArray[np.int32]) -> Features:
 
 
 def path_of(features: Features) -> Points:
+    """A fingerprint's path as float32 (n, 2), in pixels of the standard drawing."""
     return (features["path"] / np.float32(SUBPIXELS)).astype(np.float32)
 
 
@@ -98,6 +99,7 @@ def closest(first: Features, second: Features) -> float:
 
 
 def same_ink(first: Features, second: Features) -> bool:
+    """Whether two samples' fingerprints share a stretch of the same path."""
     return closest(first, second) < MISFIT
 
 

@@ -46,6 +46,7 @@ def pictures(
     which: NDArray[np.intp] | slice = slice(None),
     side: int = inputs.CELL,
 ) -> Gray:
+    """One part of each cell in `which`, straightened: uint8 (cells, side, side)."""
     zoom = side / part[2] / inputs.pitch(nodes)
     if zoom < 0.7:  # reduce first, or thin strokes would fall between the samples
         small = inputs.shrunk(gray, 1.15 * zoom)
@@ -57,6 +58,7 @@ def pictures(
 def read(
     gray: Gray, nodes: Nodes, part: tuple[float, float, float], which: NDArray[np.intp] | slice = slice(None)
 ) -> Chances:
+    """Runs the cell network on one part of each cell in `which`."""
     logits = run_network(NETWORK, inputs.standardised(pictures(gray, nodes, part, which)))
     return Chances.of(logits, record(CALIBRATION)["temperature"])
 
@@ -75,7 +77,7 @@ class Grid:
 
 
 def upright(gray: Gray, nodes: Nodes) -> Grid:
-    """The digits vote on the quarter turn."""
+    """Reads a grid's cells, after turning it by the quarter turn that its digits vote for."""
     cells = read(gray, nodes, inputs.WHOLE)
     votes = np.log(cells.turn / inputs.TURN_PRIOR + 0.1).sum(0) + np.array([UPRIGHT_START, 0, 0, 0])
     if turns := int(votes.argmax()):

@@ -27,7 +27,7 @@ def shrunk(gray: Gray, zoom: float) -> Gray:
 
 
 def evened(gray: Gray) -> Gray:
-    """With the same mean and contrast everywhere, whatever the light."""
+    """A grey picture normalised to the same local mean and contrast everywhere."""
     detail = cv2.subtract(gray, cv2.blur(gray, (31, 31)), dtype=cv2.CV_32F)
     return cv2.add(cv2.divide(detail, cv2.blur(np.abs(detail), (47, 47)) + 4, scale=30), 128, dtype=cv2.CV_8U)
 
@@ -56,7 +56,7 @@ def cut(gray: Gray, corners: Nodes, part: tuple[float, float, float], side: int 
 
 
 def standardised(cells: NDArray[np.number]) -> Gray:
-    """Each at the same brightness and contrast, except that a flat cell's noise is not blown up."""
+    """(cells, side, side) pictures at one mean and contrast, without amplifying a flat cell's noise."""
     values = cells.astype(np.float32)
     mean = values.mean((1, 2), keepdims=True)
     values -= mean

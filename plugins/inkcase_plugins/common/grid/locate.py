@@ -141,7 +141,7 @@ def closer(gray: Gray, nodes: Nodes, room: float = 1.5) -> Nodes | None:
 
 
 def find_grids(gray: Gray, side: int = inputs.LOCATOR_SIDE) -> list[Nodes]:
-    """Largest first. `side` is the size at which the whole picture is looked at."""
+    """The nodes of each grid in a picture, largest first. The locator sees it at `side` pixels."""
     zoom = side / max(gray.shape)
     small = inputs.shrunk(gray, zoom)
     scale = np.array(gray.shape[::-1], np.float32) / np.array(small.shape[::-1], np.float32)

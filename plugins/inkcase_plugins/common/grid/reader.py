@@ -54,10 +54,12 @@ def _grids(sample: Sample, side: int) -> list[Grid]:
 
 
 def cell_name(row: int, column: int) -> str:
+    """Such as r1c2, from a row and a column that count from 0."""
     return f"r{row + 1}c{column + 1}"
 
 
 def corners(points: NDArray[np.floating]) -> tuple[Point, ...]:
+    """(n, 2) points as the SDK's, rounded to a tenth of a pixel."""
     return tuple(map(tuple, np.round(points.astype(float), 1).tolist()))
 
 
@@ -104,6 +106,7 @@ def number_fields(grid: Grid, offset: NDArray[np.floating], highest: int) -> tup
 
 
 def number_in(field: Field, highest: int) -> int:
+    """A field's number, or 0 if it is empty. Raises InkcaseError for anything but 0 to `highest`."""
     if field.text in ("", "0", "."):
         return 0
     if not (field.text.isdecimal() and len(field.text) < 3 and int(field.text) <= highest):
@@ -120,11 +123,12 @@ def inset(place: Sequence[Point], left: float, top: float, side: float) -> tuple
 
 
 def outlined(field: Field, tone: Tone) -> list[Mark]:
+    """A mark just inside a field's cell; none for a typed field, which has no place."""
     return [Mark("polygon", inset(field.place, 0.06, 0.06, 0.88), tone=tone)] if field.place else []
 
 
 def written(field: Field, text: object, tone: Tone = "note", corner: bool = False) -> list[Mark]:
-    """In the middle of the cell, or small in its corner if the middle is taken."""
+    """A mark of text in the middle of a field's cell, or small in its corner; none for a typed field."""
     if not field.place:
         return []
     return [

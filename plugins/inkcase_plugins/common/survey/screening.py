@@ -21,6 +21,8 @@ SURE_OF_TURN = 8.0  # evidence, in nats, needed before writing is turned
 
 @dataclass(frozen=True)
 class Screening:
+    """What kind of ink a trace holds, and by how many quarter turns clockwise its handwriting is turned."""
+
     handwritten: NDArray[np.bool_]  # for each point of the path
     printed: float  # the share of the path that is print
     quarter_turns: int
@@ -35,6 +37,7 @@ def view(writing: Trace) -> tuple[Mask, NDArray[np.float64]]:
 
 
 def screen(writing: Trace) -> Screening:
+    """Classifies each connected piece of a trace as handwriting, print or other marks."""
     image, matrix = view(writing)
     logits = run_network(NETWORK, image[None])[0]
     logs = logits - np.logaddexp.reduce(logits, -1, keepdims=True)

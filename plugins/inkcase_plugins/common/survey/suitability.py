@@ -13,7 +13,7 @@ COARSE = "the scan is too coarse for the size of its marks; scan it at 300 dpi"
 
 
 def traced(sample: Sample) -> Trace:
-    """All the ink, whatever made it."""
+    """The trace of all of a sample's ink, handwriting or not. Raises Unsuitable if it is blank."""
     ink = isolate(sample.gray) if min(sample.gray.shape) >= 8 else None
     writing = trace(ink) if ink else None
     if not writing:
@@ -22,6 +22,7 @@ def traced(sample: Sample) -> Trace:
 
 
 def check_size(writing: Trace, smallest: float = SMALLEST_SIZE) -> None:
+    """Raises Unsuitable if the size is under `smallest` pixels of the scan, or there is too much ink."""
     if writing.size * writing.to_picture[0, 0] < smallest:
         raise Unsuitable(COARSE)
     width, height = writing.frame()[1]

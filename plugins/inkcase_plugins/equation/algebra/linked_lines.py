@@ -55,7 +55,10 @@ def _carried(before: Sequence[str]) -> Sequence[str]:
 
 
 def judged_together(lines: Sequence[Sequence[str]], numbers: Sequence[int]) -> list[Verdict]:
-    """For lines that stand close under one another, with their numbers on the page."""
+    """A verdict for each of a run of lines that stand close under one another.
+
+    `numbers` are the lines' numbers on the page, by which the verdicts refer to them.
+    """
     verdicts = [judged(tokens) for tokens in lines]
     for index, tokens in enumerate(lines):
         if index and tokens[:1] == ["="] and (side := _carried(lines[index - 1])):

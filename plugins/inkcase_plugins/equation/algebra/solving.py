@@ -29,7 +29,7 @@ def numerator(value: Expr) -> Expr:
 
 
 def polynomial(value: Expr, unknowns: Sequence[Expr]) -> sympy.Poly:
-    """Its numerator, without the terms whose coefficients are zero in disguise."""
+    """A value's numerator as a polynomial, without terms whose coefficients simplify to zero."""
     terms = sympy.Poly(numerator(value), *unknowns).as_dict()
     return sympy.Poly.from_dict(
         {powers: c for powers, c in terms.items() if sign(c)} or {(0,) * len(unknowns): 0}, *unknowns

@@ -20,6 +20,8 @@ _TRUE_FOR = {"=": (0,), "<": (-1,), ">": (1,), r"\leq": (-1, 0), r"\geq": (0, 1)
 
 @dataclass(frozen=True)
 class Verdict:
+    """The result for one line, in words and as data."""
+
     brief: str  # for the page and for lists
     statement: str
     tone: Tone = "note"
@@ -178,6 +180,8 @@ def _catching_refusals(work: Callable[[], Verdict]) -> Verdict:
 
 
 def judged(tokens: Sequence[str]) -> Verdict:
+    """Evaluates, checks or solves a line of tokens. A line that cannot be gets a verdict that says why."""
+
     def work() -> Verdict:
         line, other = syntax.parse(tokens), syntax.parse(tokens, tight=True)
         verdict = _catching_refusals(lambda: _of_chains(line.chains))

@@ -18,6 +18,7 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def shortened(text: str, room: int = LONGEST) -> str:
+    """Text of over `room` characters with its middle replaced by an ellipsis."""
     return text if len(text) <= room else f"{text[: room // 2]}…{text[-room // 3 :]}"
 
 
@@ -27,6 +28,7 @@ def exact(value: Expr) -> str:
 
 
 def pretty(value: Expr) -> str:
+    """A value for people to read, such as 2√3 or x²."""
     text = re.sub(r"\*\*(\d+)", lambda at: at[1].translate(_RAISED), exact(value)).replace("**", "^")
     text = re.sub(r"sqrt\((\d+)\)(?!\*)", r"√\1", text).replace("sqrt", "√").replace("pi", "π")
     text = re.sub(r"(?<=\d)\*(?=[A-Za-zπ√(])|(?<=[A-Za-z)⁰¹²³⁴-⁹])\*(?=[A-Za-z(])", "", text)
@@ -34,7 +36,7 @@ def pretty(value: Expr) -> str:
 
 
 def decimal(number: Expr) -> str:
-    """With "=" or "≈" in front, as is true."""
+    """A number to `FIGURES` significant figures, after “=” if that is exact and after “≈” if not."""
     rounded = Decimal(str(number.evalf(FIGURES))).normalize()
     text = f"{rounded:f}" if -7 < rounded.adjusted() < FIGURES else f"{rounded:e}"
     same = number.is_Rational and abs(rounded.adjusted()) < 99 and sympy.Rational(str(rounded)) == number
@@ -51,7 +53,7 @@ def equals(value: Expr) -> str:
 
 
 def inline_text(tokens: Sequence[str]) -> str:
-    """A line on one row, such as (x + 1)/2 = √3."""
+    """Tokens as text on one row, such as (x + 1)/2 = √3."""
     pieces, before = [], "("
     for token in tokens:
         binary = token in ("+", "-", r"\times", r"\div", ":") and before not in (

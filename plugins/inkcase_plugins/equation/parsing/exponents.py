@@ -1,4 +1,4 @@
-"""How one item of a row stands to an earlier one, judged from their boxes by a small learned model."""
+"""Tells exponents and subscripts from neighbours in a row, from their boxes, by a small learned model."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ _TRAITS = np.array([[*EXTENT[label], *(label in group for group in _GROUPS)] for
 
 
 def features(symbols: Symbols, row: Sequence[Item]) -> Array:
-    """Shaped (earlier, later, feature)."""
+    """The model's input for each pair of a row's items, shaped (earlier, later, feature)."""
     numbers = [item.symbol for item in row]
     boxes, traits = np.array([item.box for item in row]) / symbols.size, symbols.chances[numbers] @ _TRAITS
     axes = symbols.axes[numbers] / symbols.size
@@ -54,7 +54,7 @@ def features(symbols: Symbols, row: Sequence[Item]) -> Array:
 
 
 def relation_log_chances(symbols: Symbols, row: Sequence[Item]) -> Array:
-    """Log chances, shaped (earlier, later, standing)."""
+    """The log chances of BESIDE, RAISED, LOWERED and OUTSIDE, shaped (earlier, later, 4)."""
     weights, x = inkcase_models.arrays(WEIGHTS), features(symbols, row)
     for layer in range(3):
         x = (np.maximum(x, 0) if layer else x) @ weights[f"kernel{layer}"] + weights[f"bias{layer}"]

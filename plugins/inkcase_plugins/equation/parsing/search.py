@@ -233,7 +233,7 @@ def _best(parses: list[Parse]) -> list[Parse]:
 
 
 def spelt(placed: Sequence[Placed]) -> list[Placed]:
-    """As LaTeX tokens."""
+    """A parse's tokens as LaTeX tokens, each with its symbol's number, or −1 for braces and other layout."""
     tokens: list[Placed] = []
     for (token, symbol), (following, _) in zip(placed, [*placed[1:], ("", -1)], strict=True):
         if token in grammar.LAYOUT:

@@ -15,6 +15,7 @@ _ABOVE_AXIS = np.array([sum(EXTENT[label]) / 2 - 0.45 for label in LABELS], np.f
 
 
 def softmax(logits: Array) -> Array:
+    """Probabilities from logits, along the last axis."""
     raised = np.exp(logits - logits.max(-1, keepdims=True))
     return raised / raised.sum(-1, keepdims=True)
 
@@ -27,6 +28,8 @@ def among(labels: tuple[str, ...]) -> NDArray[np.bool_]:
 
 @dataclass(frozen=True)
 class Symbols:
+    """Candidate symbols as parallel arrays, with one row for each."""
+
     boxes: Array  # left, top, right, bottom
     chances: Array  # of each of `LABELS`
     levels: Array  # of each of `LEVELS`
@@ -113,6 +116,7 @@ def shared_area(first: Array, second: Array, margin: float = 0) -> tuple[Array, 
 
 
 def within(points: Array, box: Array) -> int:
+    """How many of the (n, 2) points lie inside a box of left, top, right and bottom."""
     return int(np.all((box[:2] < points) & (points < box[2:]), 1).sum())
 
 

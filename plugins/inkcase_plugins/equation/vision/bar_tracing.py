@@ -1,4 +1,4 @@
-"""Fraction bars and the roofs of roots. They outreach the detector's sight, so their ink is followed."""
+"""Traces fraction bars and the roofs of roots along their ink: they outrun the detector's field of view."""
 
 from dataclasses import replace
 
@@ -62,7 +62,7 @@ def _roof_end(output: DetectorOutput, ink: Mask, hook: Array) -> tuple[float, fl
 
 
 def with_roofs(found: Symbols, output: DetectorOutput, ink: Mask) -> Symbols:
-    """Roots as wide as their roofs. The detector marks a hook faintly, so each whole stroke has a say."""
+    """The symbols with each root widened to its roof, and with roots whose hook was only faintly detected."""
     root = output.holding(ROOT)
     if root.sum() < 2:
         return found
@@ -88,6 +88,7 @@ def with_roofs(found: Symbols, output: DetectorOutput, ink: Mask) -> Symbols:
 
 
 def bars(output: DetectorOutput, ink: Mask) -> Symbols:
+    """The fraction bars, each traced to both of its ends."""
     bar, others = output.holding(BAR), _others(output)
     level = cv2.morphologyEx(
         (output.map(bar) > 0.25).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 3), np.uint8)

@@ -1,4 +1,4 @@
-"""The detector's answers, for the cells that hold ink."""
+"""Runs the detector's network, and decodes its output for the 4×4 cells that hold ink."""
 
 from dataclasses import dataclass
 
@@ -17,6 +17,8 @@ STRIDE = 16  # the sides of the network's input are multiples of this
 
 @dataclass(frozen=True)
 class DetectorOutput:
+    """The detector's predictions. All but `heat` have one row for each inked cell; lengths are in pixels."""
+
     heat: Array  # for every cell, inked or not: the chance that a symbol's centre is in it
     where: tuple[Indices, ...]  # rows and columns
     places: Array
@@ -26,6 +28,7 @@ class DetectorOutput:
     boxes: Array  # of the symbol that each belongs to
 
     def holding(self, *labels: str) -> Array:
+        """For each inked cell, the chance that it holds ink of one of these labels."""
         return self.ink * self.chances[:, [INDEX[label] for label in labels]].sum(1)
 
     def mean(self, weights: Array, presence: Array) -> Symbols:
@@ -36,12 +39,14 @@ class DetectorOutput:
         return Symbols(shares @ self.boxes, chances, shares @ self.levels, presence, level)
 
     def map(self, values: Array) -> Array:
+        """A value for each inked cell, laid out in the shape of `heat`."""
         spread = np.zeros_like(self.heat)
         spread[self.where] = values
         return spread
 
 
 def run_detector(ink: Mask) -> DetectorOutput:
+    """The detector's output for a uint8 (height, width) picture from `inputs.stretched`."""
     ink = cv2.copyMakeBorder(ink, 0, -len(ink) % STRIDE, 0, -ink.shape[1] % STRIDE, cv2.BORDER_CONSTANT)
     answers = inkcase_models.run_network(NETWORK, ink[None])[0]
     inked, heat = np.moveaxis(1 / (1 + np.exp(-answers[..., :2].clip(-30))), -1, 0)

@@ -13,13 +13,14 @@ FAINTEST = 22  # of 255: paler marks are not stretched to full ink
 
 
 def ink_level(dark: Mask) -> float:
-    """The darkness of a typical stroke's middle: of the darker of the two kinds of pixel that stand out."""
+    """The darkness of a typical stroke's middle: the 85th percentile of the pixels over Otsu's threshold."""
     floor, marks = cv2.threshold(dark, 0, 255, cv2.THRESH_OTSU)
     counts = np.cumsum(cv2.calcHist([dark], [0], marks, [256], [0, 256]).ravel())
     return float(max(np.searchsorted(counts, 0.85 * counts[-1]), floor, FAINTEST))
 
 
 def stretched(gray: Mask, inside: Mask | None = None) -> Mask:
+    """The input for a grey picture: its darkness, at a standard contrast, and 0 outside `inside`."""
     dark = smoothed_darkness(gray)
     if inside is not None:
         dark &= inside

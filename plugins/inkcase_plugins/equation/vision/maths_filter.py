@@ -83,7 +83,7 @@ def _beside(line: RecognisedLine, dropped: list[RecognisedLine]) -> RecognisedLi
 def maths_among(
     lines: list[RecognisedLine], prose: int, picture: Picture, unasked: bool
 ) -> list[RecognisedLine]:
-    """The more of the page is prose, the more a line must prove. So must a stray line beside good ones."""
+    """The lines that are maths. The bar is higher on a page of prose, and for a stray line by good ones."""
     signed = sum(len(line.choices) for line in lines if _SIGNS & set(line.tokens))
     if is_prose(prose, signed):
         return list(filter(_is_equation, lines))

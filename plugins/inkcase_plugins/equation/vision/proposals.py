@@ -56,7 +56,7 @@ def regions(boxes: Array, seeds: Array, size: float) -> Iterator[Array]:
 
 
 def outside_braces(symbols: Symbols, boxes: Array, angle: float) -> Symbols:
-    """Without those that are only a part of a long upright stroke. They are level at `angle`."""
+    """The symbols, level at `angle`, less those that are only part of a tall stroke such as a brace."""
     if not len(symbols):
         return symbols
     (width, height), own = (boxes[:, 2:] - boxes[:, :2]).T, symbols.moved(rotation(-angle)).boxes

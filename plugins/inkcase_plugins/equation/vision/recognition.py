@@ -21,6 +21,8 @@ Choices = list[tuple[str, float]]  # likeliest first
 
 @dataclass(frozen=True)
 class RecognisedLine:
+    """A line's best parse, with the alternatives for each symbol and for the whole."""
+
     found: FoundLine
     placed: list[Placed]
     choices: dict[int, Choices]  # by symbol, starting with the one that was read
@@ -92,6 +94,7 @@ def _unread_ink(found: FoundLine, read: Symbols) -> bool:
 
 
 def recognised(found: FoundLine) -> RecognisedLine | None:
+    """Parses a found line; None if it has no reading."""
     scores, parses = zip(*search.parses(found.symbols), strict=True)
     if not parses[0]:
         return None

@@ -20,6 +20,7 @@ DOUBTING = 0.35  # how far its sense of "nothing" moves the log odds of presence
 
 
 def crops(ink: Mask, boxes: Array) -> Mask:
+    """The classifier's input for (n, 4) boxes in `ink`: uint8 (n, SIDE, SIDE)."""
     centres = (boxes[:, :2] + boxes[:, 2:]) / 2 - 0.5
     steps = np.maximum((boxes[:, 2:] - boxes[:, :2]).max(1) + 2, 0.55 * SIZE) / FILLED
     smooth, cut = cv2.GaussianBlur(ink, (3, 3), 0.7), np.empty((len(boxes), SIDE, SIDE), np.uint8)
@@ -34,7 +35,7 @@ def crops(ink: Mask, boxes: Array) -> Mask:
 
 
 def rescored(line: FoundLine) -> FoundLine:
-    """With both networks' judgement."""
+    """The line with each symbol's chances and presence combined from the detector and the classifier."""
     symbols, ink, boxes = line.symbols, line.view.ink, line.symbols.moved(line.view.matrix).boxes
     asked = ~symbols.are(BAR, ROOT)
     if not asked.any():

@@ -16,26 +16,28 @@ Matrix = NDArray[np.float64]
 
 
 def rotation(angle: float, zoom: float = 1) -> Matrix:
-    """3×3: levels writing that runs at `angle`."""
+    """A 3×3 matrix that levels writing which runs at `angle` radians clockwise, and scales it by `zoom`."""
     cos, sin = zoom * np.cos(angle), zoom * np.sin(angle)
     return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
 
 
 def translation(x: float, y: float) -> Matrix:
+    """A 3×3 matrix that shifts by (x, y)."""
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
 
 
 def transformed(matrix: NDArray[np.floating], points: NDArray[np.floating]) -> Array:
+    """(…, 2) points, x then y, after an affine 3×3 matrix."""
     return (points @ matrix[:2, :2].T + matrix[:2, 2]).astype(np.float32)
 
 
 def corners(box: NDArray[np.floating]) -> Array:
-    """Clockwise from the top left."""
+    """The (…, 4, 2) corners of (…, 4) boxes of left, top, right and bottom, clockwise from the top left."""
     return np.array(box[..., [0, 1, 2, 1, 2, 3, 0, 3]], np.float32).reshape(*box.shape[:-1], 4, 2)
 
 
 class Picture:
-    """A grey picture and its halvings."""
+    """A grey picture with its pyramid of halved copies, made on demand."""
 
     def __init__(self, gray: Mask) -> None:
         self.height, self.width = gray.shape
@@ -84,7 +86,7 @@ class View:
 
 
 def look(picture: Picture, angle: float, box: NDArray[np.floating], zoom: float) -> View:
-    """`box` is in the pixels of the picture once that is levelled by `angle`."""
+    """Runs the detector on `box` at `zoom`. The box is in pixels of the picture levelled by `angle`."""
     whole = transformed(rotation(angle), corners(np.array([0, 0, picture.width, picture.height])))
     low, high = np.maximum(box[:2], whole.min(0)), np.minimum(box[2:], whole.max(0))
     matrix = translation(MARGIN, MARGIN) @ rotation(0, zoom) @ translation(*-low)
