@@ -12,6 +12,10 @@ from numpy.typing import NDArray
 
 FOLDER = Path(__file__).parent
 
+# Unless this is set before it is imported, onnxruntime writes a device id and a queue of events to upload
+# under the home folder, whatever `disable_telemetry_events` says. In training, tf2onnx can import it too.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 
 @cache
 def _session(name: str) -> Any:
