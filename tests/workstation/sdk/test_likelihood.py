@@ -31,6 +31,20 @@ def test_cllr_and_bounds_agree_with_lir(seed):
     )
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_best_ratios_agree_with_scikit_learn_under_ties_and_weights(seed):
+    from sklearn.isotonic import IsotonicRegression
+
+    rng = np.random.default_rng(seed)
+    same = rng.random(500) < 0.3
+    llrs = np.clip(rng.normal(np.where(same, 1, -1), 1.5), -2, 2).round(1)  # capped, as real ones are
+    weights = rng.integers(0, 5, 500).astype(float)
+    weights /= np.where(same, weights[same].sum(), weights[~same].sum())
+    odds = 10 ** performance.best_llrs(llrs, same, weights)
+    expected = IsotonicRegression().fit_transform(llrs, same, sample_weight=weights)
+    assert odds / (1 + odds) == pytest.approx(expected, abs=1e-9)
+
+
 def test_equal_error_rate_of_two_gaussians():
     trials = gaussian_trials(np.random.default_rng(0), distance=2)
     assert performance.equal_error_rate(trials.values, trials.same) == pytest.approx(0.159, abs=0.015)

@@ -47,10 +47,16 @@ def cllr(llrs: Floats, same: Truth, weights: Floats | None = None) -> float:
 
 def best_llrs(llrs: Floats, same: Truth, weights: Floats | None = None) -> Floats:
     """The LLRs after the best order-keeping recalibration (pool adjacent violators)."""
-    from sklearn.isotonic import IsotonicRegression
+    from scipy.optimize import isotonic_regression
 
-    chance = IsotonicRegression().fit_transform(llrs, same, sample_weight=_balanced(same, weights))
-    chance = np.clip(chance, 1e-12, 1 - 1e-12)
+    weights = _balanced(same, weights)
+    counted = weights > 0
+    # Equal LLRs must stay equal, so each distinct value is one point, with the weight of all its pairs.
+    values, rank = np.unique(llrs[counted], return_inverse=True)
+    totals = np.bincount(rank, weights[counted])
+    shares_same = np.bincount(rank, (weights * same)[counted]) / totals
+    fitted = isotonic_regression(shares_same, weights=totals).x
+    chance = np.clip(np.interp(llrs, values, fitted), 1e-12, 1 - 1e-12)
     return np.log10(chance / (1 - chance))
 
 
