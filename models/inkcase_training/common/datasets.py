@@ -66,6 +66,11 @@ def load(name: str, data: Path, cache: Path) -> list[Entry]:
     return [Entry(folder / row["file"], row["writer"], row["document"], part(row)) for row in rows]
 
 
+def for_features(name: str, data: Path, cache: Path) -> list[Entry]:
+    """The images that a network may be trained on: none by a calibration writer or a test writer."""
+    return [entry for entry in load(name, data, cache) if entry.part == "fit"]
+
+
 def stack_lines(lines: list[NDArray[np.uint8]], gap: int = 12, margin: int = 60) -> NDArray[np.uint8]:
     """A page made of a document's lines, one under another."""
     width = max(line.shape[1] for line in lines)

@@ -82,7 +82,7 @@ def _ruling(rng: np.random.Generator, shape: tuple[int, ...], size: float) -> ND
 class Paper:
     def __init__(self, data: Path, cache: Path) -> None:
         rng = np.random.default_rng(0)
-        lines = [entry for entry in datasets.load(datasets.IAM, data, cache) if entry.part == "fit"]
+        lines = datasets.for_features(datasets.IAM, data, cache)
         self._written = [255 - entry.gray() for entry in lines[::4]]
         self._printed = [
             255 - clutter.printed(rng, font, digits=False) for font in fonts.files(fonts.TEXT)[::2]

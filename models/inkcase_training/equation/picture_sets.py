@@ -17,3 +17,9 @@ def load(folder: Path) -> list[tuple[Path, list[list[str]]]]:
 
 def is_school(tokens: Sequence[str]) -> bool:
     return len(tokens) <= LONGEST and set(tokens) <= {*SCHOOL, *"^{}"}
+
+
+def for_training(data: Path) -> list[tuple[Path, list[str]]]:
+    """HME100K's photos of one line each, outside its school subset. All other pictures are for measuring."""
+    pictures = load(data / "equations" / "hme100k")
+    return [(path, tokens) for path, (tokens,) in pictures if not is_school(tokens)]

@@ -83,12 +83,11 @@ def _aligned(picture: Picture, read: Symbols, tokens: list[str]) -> Photo | None
 
 def photos(data: Path) -> list[Photo]:
     found = []
-    for path, (tokens,) in picture_sets.load(data / "equations" / "hme100k"):
-        if not picture_sets.is_school(tokens):
-            picture = Picture(Document(path.read_bytes(), path.name).page(1).gray)
-            lines = sorted(find(picture, Task())[0], key=lambda line: line.symbols.evidence)
-            if lines and (line := recognised(lines[-1])):
-                found.append(_aligned(picture, line.symbols.moved(rotation(-line.found.angle)), tokens))
+    for path, tokens in picture_sets.for_training(data):
+        picture = Picture(Document(path.read_bytes(), path.name).page(1).gray)
+        lines = sorted(find(picture, Task())[0], key=lambda line: line.symbols.evidence)
+        if lines and (line := recognised(lines[-1])):
+            found.append(_aligned(picture, line.symbols.moved(rotation(-line.found.angle)), tokens))
     return [photo for photo in found if photo]
 
 

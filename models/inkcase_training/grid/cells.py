@@ -90,7 +90,7 @@ def _real(data: Path) -> Examples:
     pictures, labels = [], []
     for name in photos.TRAINED_SETS:
         wicht = name == "sudoku/wicht"
-        for photo in (p for p in photos.load(data, name) if not p.held_out):
+        for photo in photos.for_training(data, name):
             gray, numbers = photo.gray(), photo.numbers.ravel()
             for nodes in [n for n in locate.find_grids(gray) if n.shape[:2] == (10, 10)][:1]:
                 turned = [np.ascontiguousarray(np.rot90(nodes, turns)) for turns in range(4 if wicht else 1)]

@@ -46,3 +46,8 @@ def load(data: Path, name: str) -> list[Photo]:
             )
         )
     return photos
+
+
+def for_training(data: Path, name: str) -> list[Photo]:
+    """The photos of a set that are not held out. A set that is only for measuring has none."""
+    return [photo for photo in load(data, name) if not photo.held_out]

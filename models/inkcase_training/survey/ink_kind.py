@@ -36,8 +36,8 @@ def _loss(target: Tensor, logits: Tensor) -> Tensor:
 
 def train(data: Path, cache: Path, out: Path, steps: int = 6_000) -> None:
     rng = np.random.default_rng(0)
-    lines = [e for e in datasets.load(datasets.IAM, data, cache) if e.part == "fit"]
-    words = [e for e in datasets.load(datasets.CEDAR, data, cache) if e.part == "fit"]
+    lines = datasets.for_features(datasets.IAM, data, cache)
+    words = datasets.for_features(datasets.CEDAR, data, cache)
     pages = [
         datasets.stack_lines([e.gray() for e in document], int(rng.integers(30)))
         for document in datasets.grouped(lines, lambda e: e.document).values()

@@ -121,7 +121,9 @@ def _measure(
     data: Path,
     cache: Path,
 ) -> list[Measured]:
-    key = hashlib.sha256("".join(map(inkcase_models.sha256, models)).encode()).hexdigest()[:12]
+    # A pickle names its classes' module, so it is of no use once that has moved.
+    depends_on = [Measured.__module__, *map(inkcase_models.sha256, models)]
+    key = hashlib.sha256("".join(depends_on).encode()).hexdigest()[:12]
     kept = cache / f"measured{cut.__name__}-{key}.pickle"  # written and read only here, and never shipped
     if not kept.exists():
         measured = []

@@ -40,7 +40,7 @@ def train(data: Path, cache: Path, out: Path, steps: int = 11_000) -> None:
     writers: list[list[Drawing]] = []
     weights: list[float] = []
     for name, share in ((datasets.IAM, 1 - CEDAR_SHARE), (datasets.CEDAR, CEDAR_SHARE)):
-        entries = [e for e in datasets.load(name, data, cache) if e.part == "fit"]
+        entries = datasets.for_features(name, data, cache)
         sizes = []
         for own in datasets.grouped(entries, lambda e: e.writer).values():
             if name == datasets.IAM:

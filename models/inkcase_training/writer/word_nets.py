@@ -18,7 +18,7 @@ PENS = 6  # renderings of each word, made once; the first is the word as scanned
 
 def _batches(data: Path, cache: Path) -> tuple[Callable[[np.random.Generator], fitting.Batch], int]:
     """A source of (words, writer numbers), and how many writers there are."""
-    entries = [e for e in datasets.load(datasets.CEDAR, data, cache) if e.part == "fit"]
+    entries = datasets.for_features(datasets.CEDAR, data, cache)
     names, writers = np.unique([e.writer for e in entries], return_inverse=True)
     rng = np.random.default_rng(0)
     words = []
