@@ -85,7 +85,9 @@ def test_the_grammar_cannot_tell_one_digit_from_another():
 
 def test_a_blotted_symbol_is_not_read_with_confidence():
     page = maths.sheet(["17+25=43"], ruled=False)
-    corners = read(page)[0].data["symbols"][3]["corners"]
+    clean = read(page)[0].data
+    assert not clean["doubtful"]
+    corners = clean["symbols"][3]["corners"]
     cv2.ellipse(page, cv2.minAreaRect(np.float32(corners)), (60,), -1)
     assert read(page)[0].data["doubtful"]
 

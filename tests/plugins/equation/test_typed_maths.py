@@ -152,29 +152,40 @@ def test_statements(text, words):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "cause"),
     [
-        "1,000 + 1",
-        "2 1/2",
-        "1e3",
-        "sin(30)",
-        "f(x) = 2",
-        "(" * 300 + "1" + ")" * 300,
-        "2^" * 300 + "2",
-        "1+" * 9000,
+        ("1,000 + 1", "could be a decimal mark or could mark thousands"),
+        ("2 1/2", "could be a mixed number or one fraction"),
+        ("1e3", "could be a power of ten or hold an unknown e"),
+        ("sin(30)", "“sin” is a word or a function"),
+        ("f(x) = 2", "may be a function"),
+        pytest.param("(" * 300 + "1" + ")" * 300, "nested more than 50 deep", id="brackets"),
+        pytest.param("2^" * 300 + "2", "nested more than 50 deep", id="powers"),
+        pytest.param("1+" * 9000, "longer than 4,000 symbols", id="long"),
     ],
 )
-def test_what_is_ambiguous_or_too_large_is_refused(text):
-    with pytest.raises(Unsuitable):
+def test_what_is_ambiguous_or_too_large_is_refused(text, cause):
+    with pytest.raises(Unsuitable, match=cause):
         concluded(text)
 
 
 @pytest.mark.parametrize(
-    "text", ["", "(1 + 2", "1 +", "1 + * 2", "1.2.3", "__import__('os')", r"\frac{1}", "5 % 2"]
+    ("text", "message"),
+    [
+        ("", "A number is missing at the end."),
+        ("(1 + 2", "“)” is missing at the end."),
+        ("1 +", "A number is missing at the end."),
+        ("1 + * 2", "“*” stands where a number should be."),
+        ("1.2.3", "“1.2.3” has more than one decimal mark."),
+        ("__import__('os')", "“'” is not in the school maths that Inkcase reads."),
+        (r"\frac{1}", r"Nothing follows “\frac”."),
+        ("5 % 2", "“%” is not in the school maths that Inkcase reads."),
+    ],
 )
-def test_what_does_not_parse_names_the_cause(text):
-    with pytest.raises(InkcaseError, match=r"\w+ \w+"):
+def test_what_does_not_parse_names_the_cause(text, message):
+    with pytest.raises(InkcaseError) as raised:
         concluded(text)
+    assert str(raised.value) == message
 
 
 def test_lines_are_taken_together_only_where_they_form_a_system():

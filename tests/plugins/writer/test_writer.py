@@ -6,6 +6,7 @@ from inkcase.imaging.decode.document import Document, encode
 from inkcase.sdk import Described, Page, Region, Sample, Task, Unsuitable
 from inkcase_plugins.writer.any_text import AnyText
 from inkcase_plugins.writer.gsc import gsc
+from inkcase_plugins.writer.hybrid import STYLE_LIMIT
 from inkcase_plugins.writer.word_and import WordAnd
 from inkcase_resources.handwriting import Hand
 from tests.support import samples
@@ -177,3 +178,4 @@ def test_joined_against_unjoined_writing_is_said_and_limited(text):
     hands[0]._joining, hands[1]._joining = 0, 1
     finding = compare(text, *(hand.write(samples.TEXTS[0], 0) for hand in hands))
     assert "differ in kind" in finding.remarks[0] and "strong" not in finding.statement
+    assert finding.data["log10_lr"] == STYLE_LIMIT

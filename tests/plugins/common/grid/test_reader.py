@@ -48,7 +48,9 @@ def test_light_on_dark_and_handwriting():
 
 def test_the_solution_is_drawn_in_its_own_cell():
     (found,) = read(SudokuReader, puzzles.sudoku())
-    for mark in (mark for mark in found.marks if mark.shape == "text"):
+    digits = [mark for mark in found.marks if mark.shape == "text"]
+    assert len(digits) == puzzles.SUDOKU.count(".")
+    for mark in digits:
         column, row = (np.mean(mark.points, 0) - puzzles.MARGIN) / 70 - 0.5
         assert (row, column) == pytest.approx((round(row), round(column)), abs=0.08)
         assert int(mark.text) == found.data["solution"][round(row)][round(column)]
@@ -58,7 +60,7 @@ def test_the_solution_is_drawn_in_its_own_cell():
 def test_a_reader_declines_what_is_not_its_own(reader, draw, _):
     others = [other() for _, other, _ in PUZZLES if other is not draw]
     for picture in (*others, samples.printed(), np.zeros((50, 3000), np.uint8), np.zeros((1, 1), np.uint8)):
-        with pytest.raises(Unsuitable):
+        with pytest.raises(Unsuitable, match=f"no {reader.noun} was found"):
             read(reader, picture)
 
 
