@@ -19,7 +19,7 @@ from inkcase.gui.dialogs.case_dialogs import CustodyDialog, HistoryDialog, opini
 from inkcase.gui.dialogs.forms import DetailsDialog, Form, ItemDialog, ask_output
 from inkcase.gui.dialogs.report_dialogs import IssuedDialog, ReportDialog
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.basics import action, tell, tell_all
+from inkcase.gui.widgets.controls import action, tell, tell_all
 from inkcase.gui.widgets.listing import Sheet
 from inkcase.report.issuing import issue
 from inkcase.sdk import InkcaseError, Task

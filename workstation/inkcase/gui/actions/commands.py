@@ -29,7 +29,7 @@ from inkcase.gui.dialogs.forms import ItemDialog, ask_output
 from inkcase.gui.dialogs.live_window import LiveWindow
 from inkcase.gui.panels.findings import scrolling, table_view
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.basics import action, label, tell, tell_all
+from inkcase.gui.widgets.controls import action, label, tell, tell_all
 from inkcase.imaging.decode.document import encode
 from inkcase.imaging.decode.limits import NeedsPassword
 from inkcase.ink.pixels import Pixels

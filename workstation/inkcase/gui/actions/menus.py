@@ -8,14 +8,14 @@ from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
-from inkcase.gui.dialogs.key_sheet import show_keys
+from inkcase.gui.actions.key_sheet import show_keys
 from inkcase.gui.shell.welcome import settings
 from inkcase.gui.viewer.page_pane import PagePane
-from inkcase.gui.widgets.basics import action, literal
+from inkcase.gui.widgets.controls import action, literal
 from inkcase.runner.discovery import AUTO, installed
 
 if TYPE_CHECKING:
-    from inkcase.gui.shell.workspace import Workspace
+    from inkcase.gui.panels.workspace import Workspace
 
 Groups = list[list[QAction]]
 REMEMBERED = {"link": True, "stacked": False, "chart": False, "items": True, "panel": True}

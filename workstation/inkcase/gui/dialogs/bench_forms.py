@@ -11,7 +11,7 @@ from inkcase.cases.storage.bench_records import Annotation, SavedFigure, Scale, 
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.gui.dialogs.forms import Form
-from inkcase.gui.widgets.basics import label
+from inkcase.gui.widgets.controls import label
 from inkcase.sdk import InkcaseError, Point
 
 NARROW = 340

@@ -23,7 +23,7 @@ from PyQt6.QtWidgets import (
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import FORMS, ROLES, Description, Details
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.basics import label
+from inkcase.gui.widgets.controls import label
 from inkcase.sdk import InkcaseError
 
 R = TypeVar("R")

@@ -9,7 +9,7 @@ from PyQt6.QtGui import QPainter, QPaintEvent
 from PyQt6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.basics import label
+from inkcase.gui.widgets.controls import label
 from inkcase.gui.widgets.painting import as_image
 from inkcase.imaging.display.overlay import Pixels
 from inkcase.live.view import LiveView, Video

@@ -14,11 +14,11 @@ from inkcase.cases.storage.records import Selection
 from inkcase.gui.dialogs import bench_forms
 from inkcase.gui.panels.crop_board import CropBoard, Tile
 from inkcase.gui.viewer.desk import Desk
-from inkcase.gui.viewer.edits import Edits
+from inkcase.gui.viewer.edit_queue import Edits
 from inkcase.gui.viewer.gestures import Points
 from inkcase.gui.viewer.page_pane import PagePane
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.basics import action, button, label, literal, row
+from inkcase.gui.widgets.controls import action, button, label, literal, row
 from inkcase.gui.widgets.painting import as_image
 from inkcase.imaging.display.drawing import Sketch, region_mark
 from inkcase.ink import regions

@@ -8,7 +8,7 @@ from PyQt6.QtGui import QHelpEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QP
 from PyQt6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from inkcase.cases.storage.records import Selection
-from inkcase.gui.widgets.basics import tip
+from inkcase.gui.widgets.controls import tip
 
 GAP = 6
 BUTTON = 20

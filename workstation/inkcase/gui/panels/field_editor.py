@@ -4,7 +4,7 @@ from PyQt6.QtCore import QPointF, Qt, pyqtSignal
 from PyQt6.QtGui import QPolygonF
 from PyQt6.QtWidgets import QGridLayout, QGroupBox, QLineEdit, QPushButton, QSlider, QToolButton, QWidget
 
-from inkcase.gui.widgets.basics import label
+from inkcase.gui.widgets.controls import label
 from inkcase.sdk import Field, Finding, Mark
 
 

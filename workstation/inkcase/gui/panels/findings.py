@@ -27,7 +27,7 @@ from inkcase.cases.storage.case import Case, Result
 from inkcase.cases.storage.records import Rerun
 from inkcase.cases.storage.store import format_time
 from inkcase.gui.panels.field_editor import FieldEditor, Stepper
-from inkcase.gui.widgets.basics import label, row, tip
+from inkcase.gui.widgets.controls import label, row, tip
 from inkcase.gui.widgets.listing import button
 from inkcase.gui.widgets.painting import PlotView
 from inkcase.imaging.display.extent import extent, grown

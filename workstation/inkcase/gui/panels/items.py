@@ -20,7 +20,7 @@ from inkcase.cases.search import Hit, excerpt, search
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import ROLES, Description
 from inkcase.files import natural
-from inkcase.gui.widgets.basics import label, tip
+from inkcase.gui.widgets.controls import label, tip
 from inkcase.sdk import InkcaseError
 
 ICON = 44

@@ -21,7 +21,7 @@ from inkcase.cases.bench import views
 from inkcase.cases.storage.case import Case
 from inkcase.gui.viewer.desk import Desk
 from inkcase.gui.widgets import listing
-from inkcase.gui.widgets.basics import button, label, row
+from inkcase.gui.widgets.controls import button, label, row
 from inkcase.imaging.display.rendering import automatic_levels
 from inkcase.imaging.display.view_settings import CHANNELS, UNFILTERED, Filters
 

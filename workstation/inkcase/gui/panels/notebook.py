@@ -11,8 +11,8 @@ from inkcase.cases.storage.bench_records import Annotation, SavedFigure, Scale
 from inkcase.cases.storage.case import Case
 from inkcase.gui.dialogs import bench_forms
 from inkcase.gui.viewer.desk import Desk
-from inkcase.gui.viewer.edits import Edits
-from inkcase.gui.widgets.basics import brief, label, tip
+from inkcase.gui.viewer.edit_queue import Edits
+from inkcase.gui.widgets.controls import brief, label, tip
 from inkcase.ink import regions
 
 KEY = Qt.ItemDataRole.UserRole

@@ -7,7 +7,7 @@ from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
 
 from inkcase import home
-from inkcase.gui.widgets.basics import icon, label
+from inkcase.gui.widgets.controls import icon, label
 
 MOST_RECENT = 8
 

@@ -11,10 +11,10 @@ from PyQt6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget
 
 from inkcase.gui.shell.welcome import Welcome, remember, settings
 from inkcase.gui.widgets import themes
-from inkcase.gui.widgets.basics import action, icon, retint, tell
+from inkcase.gui.widgets.controls import action, icon, retint, tell
 
 if TYPE_CHECKING:
-    from inkcase.gui.shell.workspace import Workspace
+    from inkcase.gui.panels.workspace import Workspace
 
 CASE_FILES = "Inkcase cases (*.inkcase);;All files (*)"
 SWITCH_SECONDS = 0.0002  # how long each of Qt's calls into Python may wait for a busy thread
@@ -88,7 +88,7 @@ class MainWindow(QMainWindow):
 
     def open_case(self, path: Path) -> None:
         from inkcase.cases.storage.case import Case
-        from inkcase.gui.shell.workspace import Workspace
+        from inkcase.gui.panels.workspace import Workspace
         from inkcase.sdk import InkcaseError
 
         try:

@@ -13,7 +13,7 @@ from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.gui.viewer.page_view import PageView
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.basics import brief, label, row, tip
+from inkcase.gui.widgets.controls import brief, label, row, tip
 from inkcase.imaging.display.drawing import Label, Sketch, region_mark
 from inkcase.imaging.display.rendering import Scene
 from inkcase.imaging.display.view_settings import UNFILTERED, Filters, Overlay

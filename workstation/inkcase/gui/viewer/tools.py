@@ -13,12 +13,12 @@ from inkcase.cases.storage.bench_records import Annotation, Shape
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.gui.dialogs import bench_forms
-from inkcase.gui.viewer.adjusting import SMALLEST, Adjuster
 from inkcase.gui.viewer.desk import Desk
-from inkcase.gui.viewer.edits import Edits
+from inkcase.gui.viewer.edit_queue import Edits
 from inkcase.gui.viewer.gestures import Boxer, Gesture, Placer, Points, Tracer
+from inkcase.gui.viewer.mark_selector import SMALLEST, Adjuster
 from inkcase.gui.viewer.page_pane import PagePane
-from inkcase.gui.widgets.basics import action
+from inkcase.gui.widgets.controls import action
 from inkcase.imaging.display.drawing import Label, Sketch
 from inkcase.ink import regions
 from inkcase.sdk import InkcaseError, Point

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from PyQt6.QtCore import QObject, Qt, pyqtSignal
 from PyQt6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
-from inkcase.gui.widgets.basics import label
+from inkcase.gui.widgets.controls import label
 from inkcase.sdk import Cancelled, Task
 
 T = TypeVar("T")

@@ -13,7 +13,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from inkcase.gui.widgets.basics import label, row, tip
+from inkcase.gui.widgets.controls import label, row, tip
 from inkcase.sdk import Table
 
 WIDEST_COLUMN = 330

@@ -6,7 +6,7 @@ from PyQt6.QtGui import QActionGroup, QColor, QPalette
 from PyQt6.QtWidgets import QApplication, QMenu, QWidget
 
 from inkcase.gui.shell.welcome import settings
-from inkcase.gui.widgets.basics import action
+from inkcase.gui.widgets.controls import action
 
 Role = QPalette.ColorRole
 SYSTEM = "As the system"

@@ -13,11 +13,11 @@ from inkcase.cases.storage.bench_records import Annotation
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.gui.dialogs import bench_forms
-from inkcase.gui.viewer.edits import Edits
+from inkcase.gui.viewer.edit_queue import Edits
 from inkcase.gui.viewer.gestures import Gesture, Points
 from inkcase.gui.viewer.page_pane import Drawn, PagePane
 from inkcase.gui.viewer.page_view import HANDLE
-from inkcase.gui.widgets.basics import action, literal
+from inkcase.gui.widgets.controls import action, literal
 from inkcase.imaging.display.drawing import Sketch
 from inkcase.ink import regions
 from inkcase.sdk import Point, Region

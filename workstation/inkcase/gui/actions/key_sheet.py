@@ -5,7 +5,7 @@ from PyQt6.QtGui import QKeySequence
 from PyQt6.QtWidgets import QDialog, QHBoxLayout, QMainWindow, QMenu
 
 from inkcase.gui.panels.findings import scrolling, table_view
-from inkcase.gui.widgets.basics import plain
+from inkcase.gui.widgets.controls import plain
 from inkcase.sdk import Table
 
 ON_A_PAGE = (

@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QWidget
 
 from inkcase.gui.dialogs.forms import Form
 from inkcase.gui.viewer.page_view import PageView
-from inkcase.gui.widgets.basics import label
+from inkcase.gui.widgets.controls import label
 from inkcase.runner.discovery import installed
 from inkcase.sdk import Point, Settings, box
 

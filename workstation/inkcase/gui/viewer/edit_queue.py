@@ -8,7 +8,7 @@ from inkcase.cases.bench.editing import Change, Editor
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.basics import action, brief, literal, tip
+from inkcase.gui.widgets.controls import action, brief, literal, tip
 
 
 class Edits(QObject):

@@ -12,7 +12,6 @@ from inkcase.gui.actions.case_actions import Managing
 from inkcase.gui.actions.commands import Commands
 from inkcase.gui.actions.menus import Menus
 from inkcase.gui.dialogs import bench_forms
-from inkcase.gui.dialogs.outlining import Outline, OutlineDialog
 from inkcase.gui.panels.chart import ChartPanel
 from inkcase.gui.panels.findings import FindingsPanel, scrolling
 from inkcase.gui.panels.items import ItemsPanel
@@ -20,10 +19,11 @@ from inkcase.gui.panels.look import LookPanel
 from inkcase.gui.panels.notebook import Notebook
 from inkcase.gui.shell.welcome import settings
 from inkcase.gui.viewer.desk import Desk
-from inkcase.gui.viewer.edits import Edits
+from inkcase.gui.viewer.edit_queue import Edits
+from inkcase.gui.viewer.outline_dialog import Outline, OutlineDialog
 from inkcase.gui.viewer.tools import Tools
 from inkcase.gui.widgets.background import JobBar, Lane
-from inkcase.gui.widgets.basics import label, row
+from inkcase.gui.widgets.controls import label, row
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Point, Region
 
