@@ -19,8 +19,9 @@ from inkcase.gui.dialogs.case_dialogs import CustodyDialog, HistoryDialog, opini
 from inkcase.gui.dialogs.forms import DetailsDialog, Form, ItemDialog, ask_output
 from inkcase.gui.dialogs.report_dialogs import IssuedDialog, ReportDialog
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.controls import action, tell, tell_all
+from inkcase.gui.widgets.controls import action
 from inkcase.gui.widgets.listing import Sheet
+from inkcase.gui.widgets.messages import show_message, show_messages
 from inkcase.report.issuing import issue
 from inkcase.sdk import InkcaseError, Task
 
@@ -128,7 +129,9 @@ class Managing(QObject):
     def _show_verdict(self, problems: list[str]) -> None:
         self._show_state("⚠ the case does not verify" if problems else "✓ case verified")
         if problems:
-            tell_all(self._space, ["This case file has been changed outside Inkcase, or damaged.", *problems])
+            show_messages(
+                self._space, ["This case file has been changed outside Inkcase, or damaged.", *problems]
+            )
 
     def verify(self) -> None:
         self._space.lane.start(lambda task: verify(self._case.store, task), self._show_verdict, "Verifying")
@@ -178,7 +181,9 @@ class Managing(QObject):
             ((run, outcome),) = rerun(self._case, self._space.pool, [result.id], task)
             return f"Run {run.id} {outcome}"
 
-        self._space.lane.start(work, lambda words: tell(self._space, words, warning=False), "Rerunning")
+        self._space.lane.start(
+            work, lambda words: show_message(self._space, words, warning=False), "Rerunning"
+        )
 
     def _show_hit(self, hit: Hit) -> None:
         if hit.result_id:

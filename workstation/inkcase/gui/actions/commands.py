@@ -27,9 +27,10 @@ from inkcase.cases.storage.store import now
 from inkcase.files import expand
 from inkcase.gui.dialogs.forms import ItemDialog, ask_output
 from inkcase.gui.dialogs.live_window import LiveWindow
-from inkcase.gui.panels.findings import scrolling, table_view
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.controls import action, label, tell, tell_all
+from inkcase.gui.widgets.controls import action, label, scrolling
+from inkcase.gui.widgets.messages import show_message, show_messages
+from inkcase.gui.widgets.table_view import table_view
 from inkcase.imaging.decode.document import encode
 from inkcase.imaging.decode.limits import NeedsPassword
 from inkcase.ink.pixels import Pixels
@@ -99,7 +100,7 @@ class Commands(QObject):
             if notes := [
                 o.words(self._case) for o in outcomes if (o.error or o.duplicate) and o not in locked
             ]:
-                tell_all(self._widget, notes)
+                show_messages(self._widget, notes)
             if locked:
                 ask = QInputDialog(self._widget)
                 ask.setWindowTitle(locked[0].path.name)
@@ -193,7 +194,7 @@ class Commands(QObject):
 
     def show_ranking(self) -> None:
         if not (found := ranking.rankings(self._case)):
-            tell(
+            show_message(
                 self._widget, "There are no current comparisons to rank. Press Compare first.", warning=False
             )
             return

@@ -4,8 +4,9 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeySequence
 from PyQt6.QtWidgets import QDialog, QHBoxLayout, QMainWindow, QMenu
 
-from inkcase.gui.panels.findings import scrolling, table_view
-from inkcase.gui.widgets.controls import plain
+from inkcase.gui.widgets.controls import scrolling
+from inkcase.gui.widgets.table_view import table_view
+from inkcase.gui.widgets.text import plain_action_text
 from inkcase.sdk import Table
 
 ON_A_PAGE = (
@@ -24,11 +25,11 @@ def _tables(window: QMainWindow) -> list[Table]:
     for heading in bar.actions():
         menu: QMenu | None = heading.menu()
         rows = tuple(
-            (plain(each.text()).split(":")[0], keys)
+            (plain_action_text(each.text()).split(":")[0], keys)
             for each in (menu.actions() if menu else ())
             if (keys := each.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
         )
-        tables.append(Table("", (plain(heading.text()), ""), rows))
+        tables.append(Table("", (plain_action_text(heading.text()), ""), rows))
     return [*tables, Table("", ("On a page", ""), ON_A_PAGE)]
 
 

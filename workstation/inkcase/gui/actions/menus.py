@@ -9,9 +9,10 @@ from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
 from inkcase.gui.actions.key_sheet import show_keys
-from inkcase.gui.shell.welcome import settings
 from inkcase.gui.viewer.page_pane import PagePane
-from inkcase.gui.widgets.controls import action, literal
+from inkcase.gui.widgets.controls import action
+from inkcase.gui.widgets.settings import settings
+from inkcase.gui.widgets.text import escape_ampersands
 from inkcase.runner.discovery import AUTO, installed
 
 if TYPE_CHECKING:
@@ -121,7 +122,9 @@ class Menus:
             text = f"Compare “{analyzer.word}”" if analyzer.word else analyzer.title if index else "Compare"
             hint = f"{analyzer.title}: each questioned item against each known writer"
             run = partial(self._space.commands.run, name)
-            made.append(self._add(name, literal(text), run, "" if index else "Ctrl+R", "compare", hint))
+            made.append(
+                self._add(name, escape_ampersands(text), run, "" if index else "Ctrl+R", "compare", hint)
+            )
         return made
 
     def _readers(self) -> list[QAction]:
@@ -132,7 +135,7 @@ class Menus:
         return [
             self._add(AUTO, "Read", partial(read, AUTO), "Ctrl+E", "read", hint),
             *(
-                self._add(name, f"Read as {literal(each.title)}", partial(read, name))
+                self._add(name, f"Read as {escape_ampersands(each.title)}", partial(read, name))
                 for name, each in readers
             ),
             self._add("read all", "Read every page", partial(self._space.commands.run, AUTO)),

@@ -16,8 +16,8 @@ from inkcase.cases.storage.case import Case, Result
 from inkcase.cases.storage.records import Rerun
 from inkcase.gui.dialogs.forms import Form
 from inkcase.gui.widgets.background import JobBar, Lane
-from inkcase.gui.widgets.controls import label
-from inkcase.gui.widgets.listing import Listing, Sheet, button
+from inkcase.gui.widgets.controls import button, label
+from inkcase.gui.widgets.listing import Listing, Sheet
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Table, Task
 

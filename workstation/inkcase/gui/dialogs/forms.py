@@ -40,7 +40,7 @@ def ask_output(parent: QWidget, title: str, case: Case, ending: str) -> Path | N
 
 
 class Form(QDialog, Generic[R]):
-    """Edits the fields of a dataclass. `submit` may return False to keep the form open."""
+    """EditQueue the fields of a dataclass. `submit` may return False to keep the form open."""
 
     def __init__(self, parent: QWidget, title: str, record: R, submit: Callable[[R], object]) -> None:
         super().__init__(parent)

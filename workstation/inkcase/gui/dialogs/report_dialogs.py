@@ -28,11 +28,11 @@ from inkcase.cases.storage.case import Case
 from inkcase.files import write_output
 from inkcase.gui.dialogs.forms import ask_output
 from inkcase.gui.dialogs.pdf_view import PdfView
-from inkcase.gui.shell.welcome import settings
-from inkcase.gui.widgets import controls
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.controls import label, tip
-from inkcase.gui.widgets.listing import Listing, Sheet, button
+from inkcase.gui.widgets.controls import button, label, row
+from inkcase.gui.widgets.listing import Listing, Sheet
+from inkcase.gui.widgets.settings import settings
+from inkcase.gui.widgets.text import tooltip
 from inkcase.report.issuing import draft
 from inkcase.runner.pool import Pool
 from inkcase.sdk import InkcaseError
@@ -73,7 +73,7 @@ class _PartList(QListWidget):
             )
             row = QListWidgetItem(words, self)
             row.setData(KEY, part.key)
-            row.setToolTip(tip(words))
+            row.setToolTip(tooltip(words))
             row.setCheckState(CHECKS[part.shown])
 
     def rows(self) -> list[QListWidgetItem]:
@@ -147,7 +147,7 @@ class ReportDialog(Sheet):
         panel, form = QWidget(), QFormLayout()
         logo = self._logo, None, button("Choose…", self._ask_logo), button("None", lambda: self.set_logo(b""))
         form.addRow("Paper", self.paper)
-        form.addRow("Logo", controls.row(*logo))
+        form.addRow("Logo", row(*logo))
         form.addRow("Amends", self.amends)
         form.addRow("Reason", self.reason)
         column = QVBoxLayout(panel)
@@ -164,7 +164,7 @@ class ReportDialog(Sheet):
         )
         for each in ticks:
             each.setToolTip("Those that are selected, if several are; otherwise all")
-        column.addLayout(controls.row(*moves, None, *ticks))
+        column.addLayout(row(*moves, None, *ticks))
         column.addLayout(form)
         return panel
 

@@ -14,12 +14,13 @@ from inkcase.cases.storage.records import Selection
 from inkcase.gui.dialogs import bench_forms
 from inkcase.gui.panels.crop_board import CropBoard, Tile
 from inkcase.gui.viewer.desk import Desk
-from inkcase.gui.viewer.edit_queue import Edits
+from inkcase.gui.viewer.edit_queue import EditQueue
 from inkcase.gui.viewer.gestures import Points
 from inkcase.gui.viewer.page_pane import PagePane
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.controls import action, button, label, literal, row
+from inkcase.gui.widgets.controls import action, action_button, label, row
 from inkcase.gui.widgets.painting import as_image
+from inkcase.gui.widgets.text import escape_ampersands
 from inkcase.imaging.display.drawing import Sketch, region_mark
 from inkcase.ink import regions
 from inkcase.ink.pixels import Pixels, reduced
@@ -42,7 +43,7 @@ class ChartPanel(QWidget):
     _proposed = pyqtSignal(list)
 
     def __init__(
-        self, case: Case, desk: Desk, edits: Edits, jobs: Lane, pool: Pool, run: Callable[[str], None]
+        self, case: Case, desk: Desk, edits: EditQueue, jobs: Lane, pool: Pool, run: Callable[[str], None]
     ) -> None:
         super().__init__()
         self._case, self._desk, self._edits, self._jobs, self._pool = case, desk, edits, jobs, pool
@@ -73,7 +74,7 @@ class ChartPanel(QWidget):
             CropBoard(self._picture, "With Collect (C), click a questioned word or drag over a letter."),
             CropBoard(self._picture, "Collect from the known writing too, or press Find similar."),
         )
-        self._buttons = {each: button(each) for each in (self.similar, self.clear, self.compare)}
+        self._buttons = {each: action_button(each) for each in (self.similar, self.clear, self.compare)}
         sides, column = QSplitter(), QVBoxLayout(self)
         for board in self.boards:
             sides.addWidget(board)
@@ -239,7 +240,7 @@ class ChartPanel(QWidget):
         for board, groups in zip(self.boards, sides, strict=True):
             board.sheet.show_groups(groups)
         self.similar.setEnabled(bool(keys) and self._edits.allowed)
-        self.compare.setText(f"Compare “{literal(self.word)}”")
+        self.compare.setText(f"Compare “{escape_ampersands(self.word)}”")
         self.compare.setEnabled(self._edits.allowed)
         self.compare.setVisible(bool(self._analyzer()))
         self.clear.setVisible(bool(waiting))

@@ -8,7 +8,7 @@ from PyQt6.QtGui import QHelpEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QP
 from PyQt6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from inkcase.cases.storage.records import Selection
-from inkcase.gui.widgets.controls import tip
+from inkcase.gui.widgets.text import tooltip
 
 GAP = 6
 BUTTON = 20
@@ -159,7 +159,7 @@ class _Sheet(QWidget):
         if isinstance(event, QHelpEvent):
             tile, sign = self._at(QPointF(event.pos()))
             words = HINTS.get(sign, "Click to see it on its page")
-            QToolTip.showText(event.globalPos(), tip(words) if tile else "", self)
+            QToolTip.showText(event.globalPos(), tooltip(words) if tile else "", self)
             return True
         return super().event(event)
 

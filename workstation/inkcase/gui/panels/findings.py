@@ -7,12 +7,9 @@ from PyQt6.QtGui import QPainter, QPaintEvent, QPixmap, QPolygonF
 from PyQt6.QtWidgets import (
     QApplication,
     QCheckBox,
-    QFrame,
-    QGridLayout,
     QHBoxLayout,
     QListWidget,
     QListWidgetItem,
-    QScrollArea,
     QScrollBar,
     QSizePolicy,
     QSplitter,
@@ -27,11 +24,12 @@ from inkcase.cases.storage.case import Case, Result
 from inkcase.cases.storage.records import Rerun
 from inkcase.cases.storage.store import format_time
 from inkcase.gui.panels.field_editor import FieldEditor, Stepper
-from inkcase.gui.widgets.controls import label, row, tip
-from inkcase.gui.widgets.listing import button
+from inkcase.gui.widgets.controls import button, label, row, scrolling
 from inkcase.gui.widgets.painting import PlotView
+from inkcase.gui.widgets.table_view import table_view
+from inkcase.gui.widgets.text import tooltip
 from inkcase.imaging.display.extent import extent, grown
-from inkcase.sdk import Figure, Finding, Mark, Table
+from inkcase.sdk import Figure, Finding, Mark
 
 MOST_IN_VIEW = 100  # rows
 
@@ -58,31 +56,6 @@ class _FigureView(QWidget):
         scaled.setDevicePixelRatio(density)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, scaled)
-
-
-def table_view(table: Table) -> QWidget:
-    widget = QWidget()
-    grid = QGridLayout(widget)
-    grid.setContentsMargins(0, 6, 0, 6)
-    grid.setVerticalSpacing(3)
-    grid.addWidget(label(table.title, bold=True), 0, 0, 1, -1)
-    for line, cells in enumerate((table.header, *table.rows), 1):
-        for column, cell in enumerate(cells):
-            grid.addWidget(label(cell, bold=line == 1, size=0.9), line, column)
-            grid.setColumnStretch(column, max(grid.columnStretch(column), len(cell) + 3))
-    return widget
-
-
-def scrolling(widgets: list[QWidget]) -> QScrollArea:
-    page, area = QWidget(), QScrollArea()
-    column = QVBoxLayout(page)
-    for widget in widgets:
-        column.addWidget(widget)
-    column.addStretch(1)
-    area.setWidget(page)
-    area.setWidgetResizable(True)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    return area
 
 
 class FindingsPanel(QWidget):
@@ -206,7 +179,7 @@ class FindingsPanel(QWidget):
             words = self._words(self._case.results[self._rows[number]])
             if (shown_row := self.list.item(number)) and shown_row.text() != words:
                 shown_row.setText(words)
-                shown_row.setToolTip(tip(words))
+                shown_row.setToolTip(tooltip(words))
 
     def _keep_in_view(self) -> None:
         if chosen := self.list.currentItem():

@@ -20,7 +20,8 @@ from inkcase.cases.search import Hit, excerpt, search
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import ROLES, Description
 from inkcase.files import natural
-from inkcase.gui.widgets.controls import label, tip
+from inkcase.gui.widgets.controls import label
+from inkcase.gui.widgets.text import tooltip
 from inkcase.sdk import InkcaseError
 
 ICON = 44
@@ -139,7 +140,7 @@ class ItemsPanel(QWidget):
             row = QTreeWidgetItem(parent, [f"{hit.source.capitalize()}: {hit.where}\n{excerpt(hit, query)}"])
             row.setData(0, HIT, hit)
             row.setSizeHint(0, QSize(100, 2 * self.fontMetrics().lineSpacing() + 8))
-            row.setToolTip(0, tip(f"{hit.where}\n{hit.text[:600]}"))
+            row.setToolTip(0, tooltip(f"{hit.where}\n{hit.text[:600]}"))
         if len(hits) > MOST_HITS:
             QTreeWidgetItem(parent, [f"and {len(hits) - MOST_HITS} more"])
 

@@ -20,8 +20,7 @@ from PyQt6.QtWidgets import (
 from inkcase.cases.bench import views
 from inkcase.cases.storage.case import Case
 from inkcase.gui.viewer.desk import Desk
-from inkcase.gui.widgets import listing
-from inkcase.gui.widgets.controls import button, label, row
+from inkcase.gui.widgets.controls import action_button, button, label, row
 from inkcase.imaging.display.rendering import automatic_levels
 from inkcase.imaging.display.view_settings import CHANNELS, UNFILTERED, Filters
 
@@ -46,7 +45,7 @@ def _gamma(step: int) -> float:
 
 
 def _push(text: str, hint: str, do: Callable[[], object]) -> QPushButton:
-    made = listing.button(text, do)
+    made = button(text, do)
     made.setToolTip(hint)
     return made
 
@@ -73,7 +72,8 @@ class LookPanel(QWidget):
         top = QFormLayout()
         top.addRow("Page", self.page)
         top.addRow(
-            "Turn", row(self.turn, *(button(actions[n], False) for n in ("turn left", "turn right", "level")))
+            "Turn",
+            row(self.turn, *(action_button(actions[n], False) for n in ("turn left", "turn right", "level"))),
         )
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -128,7 +128,7 @@ class LookPanel(QWidget):
         form = QFormLayout(self._overlay)
         form.addRow("Opacity", self.opacity)
         form.addRow(self.separate)
-        form.addRow(row(button(align), self.true_size, None))
+        form.addRow(row(action_button(align), self.true_size, None))
         form.addRow(self.placed)
         return self._overlay
 

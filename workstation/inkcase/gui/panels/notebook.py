@@ -11,15 +11,16 @@ from inkcase.cases.storage.bench_records import Annotation, SavedFigure, Scale
 from inkcase.cases.storage.case import Case
 from inkcase.gui.dialogs import bench_forms
 from inkcase.gui.viewer.desk import Desk
-from inkcase.gui.viewer.edit_queue import Edits
-from inkcase.gui.widgets.controls import brief, label, tip
+from inkcase.gui.viewer.edit_queue import EditQueue
+from inkcase.gui.widgets.controls import label
+from inkcase.gui.widgets.text import shorten, tooltip
 from inkcase.ink import regions
 
 KEY = Qt.ItemDataRole.UserRole
 
 
 class Notebook(QWidget):
-    def __init__(self, case: Case, desk: Desk, edits: Edits) -> None:
+    def __init__(self, case: Case, desk: Desk, edits: EditQueue) -> None:
         super().__init__()
         self._case, self._desk, self._edits = case, desk, edits
         self._shown: object = None
@@ -48,7 +49,7 @@ class Notebook(QWidget):
     def _go(self) -> None:
         key, work = self._current()
         self._full.setText(
-            brief(work.caption if isinstance(work, SavedFigure) else work.text, 500) if work else ""
+            shorten(work.caption if isinstance(work, SavedFigure) else work.text, 500) if work else ""
         )
         if isinstance(work, SavedFigure):
             self._desk.restore(work.views)
@@ -76,9 +77,9 @@ class Notebook(QWidget):
         bold.setBold(True)
         group.setFont(0, bold)
         for key, text in rows:
-            row = QTreeWidgetItem(group, [brief(text, 120)])
+            row = QTreeWidgetItem(group, [shorten(text, 120)])
             row.setData(0, KEY, key)
-            row.setToolTip(0, tip(brief(text, 600)))
+            row.setToolTip(0, tooltip(shorten(text, 600)))
 
     def refresh(self) -> None:
         case = self._case

@@ -13,17 +13,17 @@ from inkcase.gui.actions.commands import Commands
 from inkcase.gui.actions.menus import Menus
 from inkcase.gui.dialogs import bench_forms
 from inkcase.gui.panels.chart import ChartPanel
-from inkcase.gui.panels.findings import FindingsPanel, scrolling
+from inkcase.gui.panels.findings import FindingsPanel
 from inkcase.gui.panels.items import ItemsPanel
 from inkcase.gui.panels.look import LookPanel
 from inkcase.gui.panels.notebook import Notebook
-from inkcase.gui.shell.welcome import settings
 from inkcase.gui.viewer.desk import Desk
-from inkcase.gui.viewer.edit_queue import Edits
+from inkcase.gui.viewer.edit_queue import EditQueue
 from inkcase.gui.viewer.outline_dialog import Outline, OutlineDialog
 from inkcase.gui.viewer.tools import Tools
 from inkcase.gui.widgets.background import JobBar, Lane
-from inkcase.gui.widgets.controls import label, row
+from inkcase.gui.widgets.controls import label, row, scrolling
+from inkcase.gui.widgets.settings import settings
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Point, Region
 
@@ -40,7 +40,7 @@ class Workspace(QWidget):
         self.message, self.state = label(wrap=False), label(wrap=False)
         self.items, self.findings, self.desk = ItemsPanel(case), FindingsPanel(case), Desk(case)
         self.left, self.right = self.desk.panes
-        self.commands, self.edits = Commands(self, case, self.lane, self.pool), Edits(self, case)
+        self.commands, self.edits = Commands(self, case, self.lane, self.pool), EditQueue(self, case)
         self.tools = Tools(self, case, self.desk, self.edits)
         self.chart = ChartPanel(case, self.desk, self.edits, self.lane, self.pool, self.commands.run)
         self.notebook, self.tabs = Notebook(case, self.desk, self.edits), QTabWidget()

@@ -2,18 +2,15 @@
 
 from pathlib import Path
 
-from PyQt6.QtCore import QSettings, QSize, Qt, pyqtSignal
+from PyQt6.QtCore import QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
 
-from inkcase import home
-from inkcase.gui.widgets.controls import icon, label
+from inkcase.gui.widgets.controls import label
+from inkcase.gui.widgets.icons import icon
+from inkcase.gui.widgets.settings import settings
 
 MOST_RECENT = 8
-
-
-def settings() -> QSettings:
-    return QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat)
 
 
 def recent_cases() -> list[str]:

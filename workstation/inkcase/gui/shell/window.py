@@ -9,9 +9,12 @@ from PyQt6.QtCore import QEvent
 from PyQt6.QtGui import QCloseEvent
 from PyQt6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget
 
-from inkcase.gui.shell.welcome import Welcome, remember, settings
+from inkcase.gui.shell.welcome import Welcome, remember
 from inkcase.gui.widgets import themes
-from inkcase.gui.widgets.controls import action, icon, retint, tell
+from inkcase.gui.widgets.controls import action
+from inkcase.gui.widgets.icons import icon, recolour_icons
+from inkcase.gui.widgets.messages import show_message
+from inkcase.gui.widgets.settings import settings
 
 if TYPE_CHECKING:
     from inkcase.gui.panels.workspace import Workspace
@@ -52,10 +55,10 @@ class MainWindow(QMainWindow):
         from inkcase.sdk import InkcaseError
 
         if isinstance(error, InkcaseError):
-            tell(self, str(error))
+            show_message(self, str(error))
         else:
             text = f"Something went wrong: {error!r}. What was already in the case is safe."
-            tell(self, text, "".join(traceback.format_exception(error)))
+            show_message(self, text, "".join(traceback.format_exception(error)))
 
     def _browse(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "Open case", "", CASE_FILES)[0]:
@@ -121,7 +124,7 @@ class MainWindow(QMainWindow):
     def changeEvent(self, event: QEvent | None) -> None:
         super().changeEvent(event)
         if event and event.type() == QEvent.Type.PaletteChange and self.centralWidget():
-            retint(self)
+            recolour_icons(self)
             self.welcome.refresh()
 
     def closeEvent(self, event: QCloseEvent | None) -> None:

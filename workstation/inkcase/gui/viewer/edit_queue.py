@@ -8,10 +8,11 @@ from inkcase.cases.bench.editing import Change, Editor
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.controls import action, brief, literal, tip
+from inkcase.gui.widgets.controls import action
+from inkcase.gui.widgets.text import escape_ampersands, shorten, tooltip
 
 
-class Edits(QObject):
+class EditQueue(QObject):
     said = pyqtSignal(str)
 
     def __init__(self, parent: QObject, case: Case) -> None:
@@ -39,7 +40,7 @@ class Edits(QObject):
             (self.redo, "Redo", self._editor.to_redo),
         ):
             each.setEnabled(bool(step))
-            each.setText(f"&{verb}" + f": {literal(brief(step))}" * bool(step))
+            each.setText(f"&{verb}" + f": {escape_ampersands(shorten(step))}" * bool(step))
             each.setToolTip(
-                tip(f"{verb} ({each.shortcut().toString()}). The log keeps both entries.\n{step}".strip())
+                tooltip(f"{verb} ({each.shortcut().toString()}). The log keeps both entries.\n{step}".strip())
             )

@@ -13,11 +13,12 @@ from inkcase.cases.storage.bench_records import Annotation
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.gui.dialogs import bench_forms
-from inkcase.gui.viewer.edit_queue import Edits
+from inkcase.gui.viewer.edit_queue import EditQueue
 from inkcase.gui.viewer.gestures import Gesture, Points
 from inkcase.gui.viewer.page_pane import Drawn, PagePane
 from inkcase.gui.viewer.page_view import HANDLE
-from inkcase.gui.widgets.controls import action, literal
+from inkcase.gui.widgets.controls import action
+from inkcase.gui.widgets.text import escape_ampersands
 from inkcase.imaging.display.drawing import Sketch
 from inkcase.ink import regions
 from inkcase.sdk import Point, Region
@@ -31,10 +32,10 @@ def as_mark(drawn: Drawn) -> Annotation:
     return Annotation(drawn.page_id, "box", regions.corners(drawn.region))
 
 
-class Adjuster(Gesture):
+class MarkSelector(Gesture):
     """Only what is already chosen can be dragged, so that moving the page never moves a mark."""
 
-    def __init__(self, case: Case, pane: PagePane, edits: Edits) -> None:
+    def __init__(self, case: Case, pane: PagePane, edits: EditQueue) -> None:
         self._case, self._pane, self._edits = case, pane, edits
         self._start: Point = (0, 0)
         self._grip: int | None = None
@@ -142,7 +143,7 @@ class Adjuster(Gesture):
         if chosen := self.chosen:
             if isinstance(chosen, Annotation) or chosen.word:
                 menu.addAction(action(menu, "Change its words…", self.reword))
-            name = literal(name_of(self._case, pane.chosen, chosen))
+            name = escape_ampersands(name_of(self._case, pane.chosen, chosen))
             menu.addAction(action(menu, f"Withdraw {name}", self.withdraw))
         if ruler := scales.ruler(self._case, pane.page_id):
             change = withdrawing(self._case, str(pane.page_id), ruler)

@@ -13,7 +13,8 @@ from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.gui.viewer.page_view import PageView
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.controls import brief, label, row, tip
+from inkcase.gui.widgets.controls import label, row
+from inkcase.gui.widgets.text import shorten, tooltip
 from inkcase.imaging.display.drawing import Label, Sketch, region_mark
 from inkcase.imaging.display.rendering import Scene
 from inkcase.imaging.display.view_settings import UNFILTERED, Filters, Overlay
@@ -148,7 +149,7 @@ class PagePane(QWidget):
 
     def sketch_of(self, mark: Annotation) -> Sketch:
         """Words are kept short, since they hide the page. The notebook has them in full."""
-        words = "…" * bool(mark.text) if mark.shape in annotations.MEASUREMENTS else brief(mark.text, 24)
+        words = "…" * bool(mark.text) if mark.shape in annotations.MEASUREMENTS else shorten(mark.text, 24)
         return annotations.sketch(mark, self.view.dpi, words)
 
     def refresh(self) -> None:
@@ -163,7 +164,7 @@ class PagePane(QWidget):
             return
         item = self._case.items[self._case.pages[self.page_id].item_id]
         self.title.setText(f"{self._case.page_name(self.page_id)} · {item.name}")
-        self.title.setToolTip(tip(f"{self.title.text()}\n{self._case.scale_words(self.page_id)}"))
+        self.title.setToolTip(tooltip(f"{self.title.text()}\n{self._case.scale_words(self.page_id)}"))
         marks, sketch = [] if self.bare else list(self._found.get(self.page_id, ())), self.pointing
         for each in self.drawn().values():
             if isinstance(each, Annotation):
@@ -189,7 +190,7 @@ class PagePane(QWidget):
         filters = str(self.seen().filters) if self.page_id else ""
         words = "; ".join(filter(None, (over, filters, "marks hidden" * self.bare)))
         self.banner.setText(words)
-        self.banner.setToolTip(tip(words))
+        self.banner.setToolTip(tooltip(words))
         self.banner.setVisible(bool(words and self.page_id))
 
     def _show_scale(self) -> None:

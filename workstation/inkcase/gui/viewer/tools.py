@@ -14,9 +14,9 @@ from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.gui.dialogs import bench_forms
 from inkcase.gui.viewer.desk import Desk
-from inkcase.gui.viewer.edit_queue import Edits
+from inkcase.gui.viewer.edit_queue import EditQueue
 from inkcase.gui.viewer.gestures import Boxer, Gesture, Placer, Points, Tracer
-from inkcase.gui.viewer.mark_selector import SMALLEST, Adjuster
+from inkcase.gui.viewer.mark_selector import SMALLEST, MarkSelector
 from inkcase.gui.viewer.page_pane import PagePane
 from inkcase.gui.widgets.controls import action
 from inkcase.imaging.display.drawing import Label, Sketch
@@ -75,16 +75,16 @@ class Tools(QObject):
     taken_up = pyqtSignal()
     collected = pyqtSignal(PagePane, tuple)  # a click, or two corners
 
-    def __init__(self, parent: QObject, case: Case, desk: Desk, edits: Edits) -> None:
+    def __init__(self, parent: QObject, case: Case, desk: Desk, edits: EditQueue) -> None:
         super().__init__(parent)
         self._case, self._desk, self._edits = case, desk, edits
-        self.adjusters = {pane: Adjuster(case, pane, edits) for pane in desk.panes}
+        self.selectors = {pane: MarkSelector(case, pane, edits) for pane in desk.panes}
         self._pins: dict[PagePane, list[Point]] = {pane: [] for pane in desk.panes}
         self._group = QActionGroup(self)
         self.named = {tool.name: self._action(tool) for group in GROUPS for tool in group}
         self.named["select"].setChecked(True)
         for pane in desk.panes:
-            pane.view.set_gesture(self.adjusters[pane])
+            pane.view.set_gesture(self.selectors[pane])
             pane.turned_to.connect(self._unpin)
 
     def groups(self) -> list[list[QAction]]:
@@ -106,7 +106,7 @@ class Tools(QObject):
         if tool.name == "align":
             self._desk.lay_over(False)
         for pane in self._desk.panes:
-            gesture: Gesture = self.adjusters[pane]
+            gesture: Gesture = self.selectors[pane]
             if tool.name != "select":
                 pane.chosen = ""
                 show, done = partial(self._show, tool, pane), partial(self._finish, tool, pane)
@@ -126,12 +126,12 @@ class Tools(QObject):
         self._unpin()
 
     def withdraw(self) -> None:
-        self.adjusters[self._desk.active].withdraw()
+        self.selectors[self._desk.active].withdraw()
 
     def offer_in_menus(self, always: list[QAction]) -> None:
-        for pane, adjuster in self.adjusters.items():
+        for pane, selector in self.selectors.items():
             pane.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-            pane.view.customContextMenuRequested.connect(partial(adjuster.offer_menu, always))
+            pane.view.customContextMenuRequested.connect(partial(selector.offer_menu, always))
 
     def _mark(self, tool: Tool, pane: PagePane, points: Points) -> Annotation:
         assert pane.page_id

@@ -1,19 +1,18 @@
 """A dialog's parts for long lists: a table that only lays out the rows in view, and a row of buttons."""
 
-from collections.abc import Callable
 from typing import Any
 
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt, pyqtSignal
 from PyQt6.QtWidgets import (
     QAbstractItemView,
     QDialog,
-    QPushButton,
     QTreeView,
     QVBoxLayout,
     QWidget,
 )
 
-from inkcase.gui.widgets.controls import label, row, tip
+from inkcase.gui.widgets.controls import button, label, row
+from inkcase.gui.widgets.text import tooltip
 from inkcase.sdk import Table
 
 WIDEST_COLUMN = 330
@@ -33,7 +32,7 @@ class _Model(QAbstractTableModel):
         if role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
         cell = self.table.rows[index.row()][index.column()]
-        return " ".join(cell.split()) if role == Role.DisplayRole else cell and tip(cell)
+        return " ".join(cell.split()) if role == Role.DisplayRole else cell and tooltip(cell)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         return self.table.header[section] if role == Role.DisplayRole else None
@@ -80,14 +79,6 @@ class Listing(QTreeView):
             self.setColumnWidth(column, min(measure(max(cells, key=len)) + 22, WIDEST_COLUMN))
         self.pick(next((n for n, row in enumerate(table.rows) if chosen and row[0] == chosen[0]), last))
         self.picked.emit()
-
-
-def button(text: str, do: Callable[[], object], enabled: bool = True) -> QPushButton:
-    made = QPushButton(text)
-    made.setAutoDefault(False)
-    made.setEnabled(enabled)
-    made.clicked.connect(lambda: do())
-    return made
 
 
 class Sheet(QDialog):

@@ -5,8 +5,8 @@ from functools import cache, partial
 from PyQt6.QtGui import QActionGroup, QColor, QPalette
 from PyQt6.QtWidgets import QApplication, QMenu, QWidget
 
-from inkcase.gui.shell.welcome import settings
 from inkcase.gui.widgets.controls import action
+from inkcase.gui.widgets.settings import settings
 
 Role = QPalette.ColorRole
 SYSTEM = "As the system"
