@@ -62,7 +62,9 @@ def review_form(parent: QWidget, case: Case, found: list[reviews.Reviewed]) -> F
         parent, "Second examiner's review", reviews.blank(case), lambda typed: reviews.record(case, typed)
     )
     for each in found[-3:]:
-        listed = [f"• {change}" for change in each.changes[:4]] + ["• …"] * (len(each.changes) > 4)
+        listed = [f"• {change}" for change in each.changes[:4]]
+        if len(each.changes) > len(listed):
+            listed.append("• …")
         form.explain("\n".join(filter(None, (str(each), each.review.comments[:300], *listed))))
     form.line("reviewer", "Reviewer")
     form.choice("verdict", "Verdict", reviews.VERDICTS)

@@ -50,6 +50,7 @@ class LiveWindow(QDialog):
         self.setWindowTitle("Live view")
         self.resize(1000, 640)
         self.frames = 0
+        self._capture = capture
         self._raw: Pixels | None = None
         self._screen, self.status, self.capture = (
             _Screen(),
@@ -58,7 +59,7 @@ class LiveWindow(QDialog):
         )
         self.capture.setEnabled(False)
         self.capture.setVisible(capture is not None)
-        self.capture.clicked.connect(lambda: capture and self._raw is not None and capture(self._raw))
+        self.capture.clicked.connect(self._capture_frame)
         row = QHBoxLayout()
         row.addWidget(self.status, 1)
         row.addWidget(self.capture)
@@ -70,6 +71,10 @@ class LiveWindow(QDialog):
         self.lane.failed.connect(lambda error: self.status.setText(str(error)))
         self.finished.connect(self.lane.shut)
         self.lane.start(lambda task: self._play(pool, source, readers, task))
+
+    def _capture_frame(self) -> None:
+        if self._capture and self._raw is not None:
+            self._capture(self._raw)
 
     def _play(self, pool: Pool, source: str, readers: dict[str, Analyzer], task: Task) -> None:
         video, due = Video(source), time.monotonic()

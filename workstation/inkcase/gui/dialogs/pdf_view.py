@@ -1,7 +1,7 @@
 """A PDF that Inkcase has made, as a column of pages. Only those in view are drawn."""
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QRect, Qt
 from PyQt6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
@@ -9,6 +9,9 @@ from PyQt6.QtWidgets import QAbstractScrollArea, QScrollBar, QWidget
 
 from inkcase.gui.widgets.background import Lane
 from inkcase.gui.widgets.painting import as_image
+
+if TYPE_CHECKING:
+    from inkcase.imaging.decode.pdf import PdfFile
 
 GAP = 10
 WIDEST = 900
@@ -21,7 +24,7 @@ class PdfView(QAbstractScrollArea):
         self.setAccessibleName("The report's pages")
         self.lane, self.count, self._words = Lane(self), 0, ""
         self.lane.failed.connect(lambda error: self.show_message(str(error)))
-        self._file: Any = None
+        self._file: PdfFile | None = None
         self._shape = 1.0  # height over width
         self._drawn: dict[tuple[int, int], QImage | None] = {}  # by page and width; None while it is made
 
@@ -37,7 +40,7 @@ class PdfView(QAbstractScrollArea):
         self._opened(None)
 
     def show_pdf(self, data: bytes) -> None:
-        def load(_: object) -> tuple[Any, float]:
+        def load(_: object) -> tuple["PdfFile", float]:
             from inkcase.imaging.decode.pdf import PdfFile
 
             file = PdfFile(data, None)
@@ -46,7 +49,7 @@ class PdfView(QAbstractScrollArea):
         self.lane.cancel()
         self.lane.start(load, lambda loaded: self._opened(*loaded))
 
-    def _opened(self, file: Any, shape: float = 1.0) -> None:
+    def _opened(self, file: "PdfFile | None", shape: float = 1.0) -> None:
         self._file, self._shape, self._drawn, self.count = file, shape, {}, file.count if file else 0
         self.resizeEvent(None)
 
@@ -64,8 +67,8 @@ class PdfView(QAbstractScrollArea):
         bar.setSingleStep(30)
         viewport.update()
 
-    def _draw(self, file: Any, key: tuple[int, int], _: object) -> QImage | None:
-        if key not in self._drawn:  # it has been scrolled past
+    def _draw(self, file: "PdfFile | None", key: tuple[int, int], _: object) -> QImage | None:
+        if file is None or key not in self._drawn:  # it has been scrolled past
             return None
         pixels = file.picture(*key)
         return as_image(pixels).copy()

@@ -38,7 +38,10 @@ from inkcase.runner.pool import Pool
 from inkcase.sdk import InkcaseError
 
 KEY = Qt.ItemDataRole.UserRole
-CHECKS = Qt.CheckState.Unchecked, Qt.CheckState.Checked
+
+
+def _check_state(ticked: bool) -> Qt.CheckState:
+    return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
 
 
 def _usual_design() -> Design:
@@ -71,18 +74,18 @@ class _PartList(QListWidget):
             words = "\n".join(
                 " ".join(line.split()) for line in (part.title, part.headline or "From the bench")
             )
-            row = QListWidgetItem(words, self)
-            row.setData(KEY, part.key)
-            row.setToolTip(tooltip(words))
-            row.setCheckState(CHECKS[part.shown])
+            entry = QListWidgetItem(words, self)
+            entry.setData(KEY, part.key)
+            entry.setToolTip(tooltip(words))
+            entry.setCheckState(_check_state(part.shown))
 
     def rows(self) -> list[QListWidgetItem]:
-        return [row for number in range(self.count()) if (row := self.item(number))]
+        return [entry for number in range(self.count()) if (entry := self.item(number))]
 
     def tick(self, shown: bool) -> None:
         """Those that are selected, if several are; otherwise all."""
-        for row in self.selectedItems() if len(self.selectedItems()) > 1 else self.rows():
-            row.setCheckState(CHECKS[shown])
+        for entry in self.selectedItems() if len(self.selectedItems()) > 1 else self.rows():
+            entry.setCheckState(_check_state(shown))
 
     def shift(self, step: int) -> None:
         chosen = self.selectedItems()
@@ -91,8 +94,8 @@ class _PartList(QListWidget):
             for number in numbers:
                 self.insertItem(number + step, self.takeItem(number))
             self.setCurrentItem(chosen[0])
-            for row in chosen:
-                row.setSelected(True)
+            for entry in chosen:
+                entry.setSelected(True)
 
 
 class ReportDialog(Sheet):
@@ -170,7 +173,7 @@ class ReportDialog(Sheet):
 
     def design(self) -> Design:
         """Choices about parts that are stale just now are kept for when they are back."""
-        rows = {row.data(KEY): row.checkState() == CHECKS[True] for row in self.parts.rows()}
+        rows = {row.data(KEY): row.checkState() == Qt.CheckState.Checked for row in self.parts.rows()}
         left_out = {key for key in (*rows, *self._base.left_out) if not rows.get(key)}
         paper = report_parts.PAPERS[self.paper.currentIndex()]
         return replace(self._base, order=tuple(rows), left_out=tuple(sorted(left_out)), paper=paper)
@@ -234,7 +237,8 @@ class ReportDialog(Sheet):
     def _ask_issue(self) -> None:
         try:
             amends = self._amendment()
-            amends = amends and issued.amendment(self._case, amends.replaces, amends.reason)
+            if amends:
+                amends = issued.amendment(self._case, amends.replaces, amends.reason)
         except InkcaseError as error:
             self.soon.stop()
             self.message.setText(str(error))

@@ -214,7 +214,9 @@ class ChartPanel(QWidget):
 
     def _tile(self, instance: Selection, key: str) -> Tile:
         dpi, size = self._case.dpi(instance.page_id), self.size_slider.value()
-        caption = self._case.page_name(instance.page_id).replace(", page ", " p") + " (no scale)" * (not dpi)
+        caption = self._case.page_name(instance.page_id).replace(", page ", " p")
+        if not dpi:
+            caption += " (no scale)"
         return Tile(instance, key, caption, size / dpi if dpi else 0.35 * size / instance.region.height)
 
     def refresh(self) -> None:
@@ -229,15 +231,17 @@ class ChartPanel(QWidget):
         self.words.setCurrentIndex(self.words.findData(self.word))
         keys = {instance: key for key, instance in words.get(self.word, {}).items()}
         waiting = self._waiting(self.word)
-        sides: tuple[list[tuple[str, list[Tile]]], ...] = [], []
+        questioned: list[tuple[str, list[Tile]]] = []
+        known: list[tuple[str, list[Tile]]] = []
         for source, own in charts.by_source(case, [*keys, *waiting]).items():
             count = sum(each in keys for each in own)
-            heading = f"{source.name}: {count} collected" + f", {len(own) - count} proposed" * (
-                len(own) > count
-            )
+            heading = f"{source.name}: {count} collected"
+            if len(own) > count:
+                heading += f", {len(own) - count} proposed"
             tiles = [self._tile(each, keys.get(each, "")) for each in own[: count + SHOWN_PROPOSALS]]
-            sides[source.role != "questioned"].append((heading, tiles))
-        for board, groups in zip(self.boards, sides, strict=True):
+            side = questioned if source.role == "questioned" else known
+            side.append((heading, tiles))
+        for board, groups in zip(self.boards, (questioned, known), strict=True):
             board.sheet.show_groups(groups)
         self.similar.setEnabled(bool(keys) and self._edits.allowed)
         self.compare.setText(f"Compare “{escape_ampersands(self.word)}”")

@@ -25,6 +25,11 @@ class Tile:
     zoom: float  # screen pixels to a pixel of its page
 
 
+def _button_room(tile: Tile) -> int:
+    """Only a proposal has buttons under it."""
+    return 0 if tile.key else 2 * BUTTON
+
+
 class CropBoard(QScrollArea):
     """Only the tiles in sight are painted, and only their pictures are asked for."""
 
@@ -91,7 +96,7 @@ class _Sheet(QWidget):
         self.update()
 
     def _strip(self, tile: Tile, place: QRectF) -> QRectF:
-        least = self.fontMetrics().horizontalAdvance(tile.caption) + 4 + 2 * BUTTON * (not tile.key)
+        least = self.fontMetrics().horizontalAdvance(tile.caption) + 4 + _button_room(tile)
         return QRectF(
             place.left(), place.bottom() + 1, max(place.width(), min(least, 2 * NARROWEST)), BUTTON - 1
         )
@@ -141,7 +146,7 @@ class _Sheet(QWidget):
         painter.setPen(pen)
         painter.drawRect(place)
         painter.setPen(palette.text().color())
-        strip = self._strip(tile, place).adjusted(1, 0, -2 * BUTTON * (not tile.key), 0)
+        strip = self._strip(tile, place).adjusted(1, 0, -_button_room(tile), 0)
         painter.drawText(strip, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, tile.caption)
         for sign, at in self.buttons(tile).items():
             painter.fillRect(at, palette.button())

@@ -166,7 +166,8 @@ class FindingsPanel(QWidget):
             self._rows, height = rows, self.fontMetrics().lineSpacing()
             for result in map(self._case.result, rows[self.list.count() :]):
                 made = QListWidgetItem()
-                made.setSizeHint(QSize(100, height * (1 + (self._case.siblings(result)[0] == result.id)) + 2))
+                lines = 2 if self._case.siblings(result)[0] == result.id else 1
+                made.setSizeHint(QSize(100, height * lines + 2))
                 self.list.addItem(made)
             self.list.setCurrentRow(self._row_of(after_corrections(self._case, current).id if current else 0))
             self.list.blockSignals(False)
@@ -196,12 +197,16 @@ class FindingsPanel(QWidget):
     def _show(self) -> None:
         result, case = self.current, self._case
         standing = self._planner.standing(result) if result else ""
-        notes = result and (
-            finding_title(case, result),
-            self._planner.other_runs(result),
-            opinion_at(case, result),
-        )
-        state = result and result.id, bool(self._rows), standing, notes, result and self._rerun(result)
+        state: tuple[object, ...] = (bool(self._rows),)
+        if result:
+            state = (
+                result.id,
+                standing,
+                finding_title(case, result),
+                self._planner.other_runs(result),
+                opinion_at(case, result),
+                self._rerun(result),
+            )
         if state == self._detailed:
             return
         if result and case.store.busy:  # another thread or window is committing

@@ -1,7 +1,6 @@
 """The case's items, grouped by role and writer, with thumbnails."""
 
 from collections import defaultdict
-from typing import Any
 
 from PyQt6.QtCore import QModelIndex, QPoint, QSize, Qt, QTimer, pyqtBoundSignal, pyqtSignal
 from PyQt6.QtGui import QColor, QIcon, QPainter, QPixmap
@@ -28,6 +27,7 @@ ICON = 44
 ITEM_ID = Qt.ItemDataRole.UserRole
 GROUP = Qt.ItemDataRole.UserRole + 1
 HIT = Qt.ItemDataRole.UserRole + 2
+GROUP_ORDER = (*ROLES, "withdrawn")
 MOST_HITS = 20  # shown under one item
 
 
@@ -78,7 +78,7 @@ class ItemsPanel(QWidget):
     def __init__(self, case: Case) -> None:
         super().__init__()
         self._case = case
-        self._shown: Any = None
+        self._shown: object = None
         self.search = QLineEdit()
         self.search.setPlaceholderText("Search items and notes…")
         self.search.setAccessibleName("Search")
@@ -146,7 +146,7 @@ class ItemsPanel(QWidget):
 
     def refresh(self) -> None:
         case, query = self._case, self.search.text().strip()
-        state = case.records(Description), query and (query, case.last_entry)
+        state = case.records(Description), query, case.last_entry if query else None
         if state == self._shown:
             return
         self._shown, current = state, self.current
@@ -157,14 +157,15 @@ class ItemsPanel(QWidget):
         for item in case.items.values():
             if not query or item.id in hits:
                 about = case.about(item.id)
-                groups[
-                    (len(ROLES), "") if about.withdrawn else (ROLES.index(about.role), about.writer)
-                ].append(item)
+                if about.withdrawn:
+                    groups[GROUP_ORDER.index("withdrawn"), ""].append(item)
+                else:
+                    groups[GROUP_ORDER.index(about.role), about.writer].append(item)
         self.tree.blockSignals(True)
         self.tree.clear()
         size = QSize(100, ICON + 6)
         for rank, writer in sorted(groups, key=lambda group: (group[0], natural(group[1]))):
-            name = f"Known: {writer}" if writer else (*ROLES, "withdrawn")[rank].capitalize()
+            name = f"Known: {writer}" if writer else GROUP_ORDER[rank].capitalize()
             group = self._group(name, Description("", ROLES[rank], writer) if rank < len(ROLES) else None)
             for item in groups[rank, writer]:
                 pages = f", {len(item.pages)} pages" if len(item.pages) > 1 else ""

@@ -86,7 +86,8 @@ class Boxer(Placer):
 
     def release(self, point: Point, dragged: bool) -> None:
         if self._points:
-            self._points += [point] * dragged
+            if dragged:
+                self._points.append(point)
             self._finish()
 
 

@@ -114,7 +114,9 @@ class MarkSelector(Gesture):
         return self._pane.sketch_of(self._moved) if self._moved else Sketch()
 
     def double_click(self) -> bool:
-        return self._edits.allowed and self.reword()
+        if not self._edits.allowed:
+            return False
+        return self.reword()
 
     def reword(self) -> bool:
         """Whether the chosen thing has words to change."""

@@ -123,7 +123,8 @@ class PagePane(QWidget):
         if self.page_id:
             seen = self.seen()
             over = seen.overlay
-            needed = seen.page_id, seen.filters.unruled, over and (over.page_id, over.filters.unruled)
+            needed_above = (over.page_id, over.filters.unruled) if over else None
+            needed = seen.page_id, seen.filters.unruled, needed_above
             if (old := self.view.scene) and needed == self._loaded:
                 above = (old.above[0], over) if old.above and over else None
                 self._stage(Scene(old.page, seen.filters, above), needed)
@@ -149,7 +150,8 @@ class PagePane(QWidget):
 
     def sketch_of(self, mark: Annotation) -> Sketch:
         """Words are kept short, since they hide the page. The notebook has them in full."""
-        words = "…" * bool(mark.text) if mark.shape in annotations.MEASUREMENTS else shorten(mark.text, 24)
+        is_measurement = mark.shape in annotations.MEASUREMENTS
+        words = "…" if is_measurement and mark.text else shorten(mark.text, 24)
         return annotations.sketch(mark, self.view.dpi, words)
 
     def refresh(self) -> None:
@@ -188,12 +190,17 @@ class PagePane(QWidget):
         """So that a filtered or overlaid page is never taken for the original."""
         over = f"{self._case.page_name(self.overlay.page_id)} laid over" if self.overlay else ""
         filters = str(self.seen().filters) if self.page_id else ""
-        words = "; ".join(filter(None, (over, filters, "marks hidden" * self.bare)))
+        words = "; ".join(filter(None, (over, filters, "marks hidden" if self.bare else "")))
         self.banner.setText(words)
         self.banner.setToolTip(tooltip(words))
         self.banner.setVisible(bool(words and self.page_id))
 
     def _show_scale(self) -> None:
         view = self.view
-        facts = view.dpi and f"{view.dpi:.0f} dpi", view.turn and f"{view.turn:g}°", f"{view.zoom:.0%}"
-        self.scale.setText(" · ".join(filter(None, facts)) if view.scene else "")  # type: ignore[arg-type]
+        facts = []
+        if view.dpi:
+            facts.append(f"{view.dpi:.0f} dpi")
+        if view.turn:
+            facts.append(f"{view.turn:g}°")
+        facts.append(f"{view.zoom:.0%}")
+        self.scale.setText(" · ".join(facts) if view.scene else "")

@@ -173,7 +173,8 @@ class PageView(QWidget):
         density, paper = self.devicePixelRatioF(), QPainterPath()
         paper.setFillRule(Qt.FillRule.WindingFill)
         layers = [(scene.page, placing)]
-        layers += [(scene.above[0], scene.above[1].placing.then(placing))] if scene.above else []
+        if scene.above:
+            layers.append((scene.above[0], scene.above[1].placing.then(placing)))
         for page, own in layers:
             paper.addPolygon(as_polygon(map(own, box(0, 0, page.width, page.height))))
         fine = math.ceil(size[0] * density), math.ceil(size[1] * density)

@@ -32,7 +32,9 @@ class _Model(QAbstractTableModel):
         if role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
         cell = self.table.rows[index.row()][index.column()]
-        return " ".join(cell.split()) if role == Role.DisplayRole else cell and tooltip(cell)
+        if role == Role.DisplayRole:
+            return " ".join(cell.split())
+        return tooltip(cell) if cell else ""
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         return self.table.header[section] if role == Role.DisplayRole else None
