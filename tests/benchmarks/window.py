@@ -16,6 +16,7 @@ from inkcase.cases.bench.editing import adding
 from inkcase.cases.signoff import export
 from inkcase.cases.storage.bench_records import Annotation
 from inkcase.cases.storage.records import Description, Selection
+from inkcase.gui.actions.ids import ActionId, AnalyzerActionId
 from inkcase.gui.shell.window import MainWindow
 from inkcase.gui.widgets.background import Lane
 from inkcase.imaging.display.view_settings import Filters
@@ -61,7 +62,7 @@ class Watch:
         begin()
         lanes = self.window.findChildren(Lane)
         if not chores:
-            lanes.remove(self.window.workspace.chores)
+            lanes.remove(self.window.session.workspace.chores)
         loop.exec()
         timer.stop()
         if self.failures:
@@ -74,7 +75,7 @@ class Watch:
 
     def frames(self, name):
         """Both pages, linked, from the whole sheet to four times its pixels."""
-        desk, began = self.window.workspace.desk, (time.perf_counter(), time.process_time())
+        desk, began = self.window.session.workspace.desk, (time.perf_counter(), time.process_time())
         view = desk.left.view
         for frame in range(FRAMES):
             zoom = 0.07 * 60 ** math.sin(math.pi * frame / FRAMES)
@@ -86,7 +87,7 @@ class Watch:
         self.found[name] = {"seconds": seconds, "fps": FRAMES / seconds, "fps_cpu": FRAMES / cpu}
 
 
-def _search_some(space):
+def _search_some(space, actions):
     """Each page is searched alone, and all of them would take minutes."""
 
     def enough(text, done, total):
@@ -95,53 +96,56 @@ def _search_some(space):
             space.lane.cancel()
 
     space.lane.progressed.connect(enough)
-    space.menus.named["similar"].trigger()
+    actions[ActionId.SIMILAR].trigger()
 
 
 def _jobs(watch, scans, work):
-    space, job = watch.window.workspace, watch.job
-    named, case = space.menus.named, space.case
-    job("import", lambda: space.commands.bring_in(scans, Description("", "known", "New")))
-    job("compare with every writer", named["writer"].trigger)
+    space, job = watch.window.session.workspace, watch.job
+    actions, handlers, case = watch.window.session.actions, watch.window.session.handlers, space.case
+    job("import", lambda: handlers.importing.import_files(scans, Description("", "known", "New")))
+    job("compare with every writer", actions[AnalyzerActionId("writer")].trigger)
     job("choose another finding", lambda: space.findings.list.setCurrentRow(5))
     photo = samples.save(work / "sudoku.jpg", puzzles.photographed(puzzles.sudoku(), 0.37))
-    watch.wait(lambda: space.commands.bring_in([photo], Description("", "other")))
-    job("read a Sudoku, the first time", named["auto"].trigger)
+    watch.wait(lambda: handlers.importing.import_files([photo], Description("", "other")))
+    job("read a Sudoku, the first time", actions[ActionId.READ].trigger)
     job("correct a cell", lambda: space.findings.editor.entered.emit("r1c1", "5"))
     photo = samples.save(work / "maths.jpg", puzzles.photographed(maths.sheet()))
-    watch.wait(lambda: space.commands.bring_in([photo], Description("", "other")))
-    job("read six lines of maths, the first time", named["auto"].trigger)
+    watch.wait(lambda: handlers.importing.import_files([photo], Description("", "other")))
+    job("read six lines of maths, the first time", actions[ActionId.READ].trigger)
     job("retype a line", lambda: space.findings.editor.entered.emit("line", "x^2 = 2"))
     page_id = case.present("questioned")[0].pages[0].id
     watch.wait(lambda: space.show_page(page_id))
     mark = Annotation(page_id, "distance", ((100, 100), (400, 140)))
     job("measure", lambda: space.edits.make(adding(case, mark)))
-    job("undo", named["undo"].trigger)
+    job("undo", actions[ActionId.UNDO].trigger)
     word = Selection(page_id, Region(140, 150, 170, 90), word="this")
     job("collect a word", lambda: (space.chart.wanted.emit(), space.edits.make(adding(case, word))))
     job("search", lambda: space.items.search.setText("crease"))
     watch.wait(space.items.search.clear)
-    job("report", lambda: space.managing.issue(work / "window.pdf"))
+    job("report", lambda: handlers.signoff.issue(work / "window.pdf"))
     job(
         "export the originals",
         lambda: space.lane.start(lambda task: export.export_originals(case, work / "originals", task)),
     )
-    job("find similar, on the first twenty pages", lambda: _search_some(space))
-    named["chart"].setChecked(False)
+    job("find similar, on the first twenty pages", lambda: _search_some(space, actions))
+    space.show_panel(space.chart, False)
 
 
 def _looking(watch, work):
-    space = watch.window.workspace
+    session = watch.window.session
+    space, handlers = session.workspace, session.handlers
     for hand, about in ((4, Description("", "questioned")), (3, Description("", "known", "Fine"))):
         path = fine_page(work / f"fine-{hand}.jpg", hand)
-        watch.job("import and show a 600 dpi page", lambda p=path, a=about: space.commands.bring_in([p], a))
+        watch.job(
+            "import and show a 600 dpi page", lambda p=path, a=about: handlers.importing.import_files([p], a)
+        )
     watch.frames("pan and zoom")
     watch.job("remove its ruling", lambda: space.left.set_filters(FILTERS))
     watch.wait(lambda: space.right.set_filters(replace(FILTERS, channel="red", invert=True)))
     for pane in space.desk.panes:
         pane.view.set_turn(7)
     watch.frames("pan and zoom, filtered and turned")
-    watch.wait(space.menus.named["overlay"].trigger)
+    watch.wait(session.actions[ActionId.OVERLAY].trigger)
     watch.frames("pan and zoom, filtered, turned and overlaid")
 
 

@@ -4,6 +4,7 @@ from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PyQt6.QtGui import QDropEvent
 from PyQt6.QtWidgets import QDialog, QLabel
 
+from inkcase.gui.actions.ids import ActionId, AnalyzerActionId
 from inkcase.gui.widgets.background import Lane
 
 LEFT = Qt.MouseButton.LeftButton
@@ -15,7 +16,16 @@ class Driver:
 
     @property
     def space(self):
-        return self.window.workspace
+        return self.window.session.workspace if self.window.session else None
+
+    @property
+    def handlers(self):
+        return self.window.session.handlers
+
+    def action(self, name):
+        """By its id in lower case, or by the name of its analyzer."""
+        known = ActionId.__members__.get(name.upper().replace(" ", "_"))
+        return self.window.session.actions[known or AnalyzerActionId(name)]
 
     def settle(self):
         def idle():
@@ -46,7 +56,7 @@ class Driver:
         return dialog
 
     def press(self, name):
-        self.space.menus.named[name].trigger()
+        self.action(name).trigger()
         self.settle()
 
     def drop(self, *paths, **values):

@@ -93,7 +93,7 @@ def test_an_aligned_overlay_is_saved_as_a_figure_and_brought_back(at_bench):
     ):
         user.drag(point, pane=pane)
     assert space.left.overlay.placing((560, 300)) == pytest.approx((600, 200), abs=3)
-    assert "of its true size" in space.look.placed.text() and space.menus.named["overlay"].isChecked()
+    assert "of its true size" in space.look.placed.text() and user.action("overlay").isChecked()
     seen = grabbed(space.left.view)[40:]
     assert (seen[..., 0] - seen[..., 2]).max() > 100 and (seen[..., 2] - seen[..., 0]).max() > 100
     space.look.true_size.setChecked(True)
@@ -188,10 +188,11 @@ def test_collecting_accepting_and_going_back_to_the_page(at_bench):
     assert space.right.page_id == 3 and space.right.view.centre == QPointF(
         *regions.middle(other.instance.region)
     )
-    assert space.chart.compare.text() == "Compare “and”" and space.chart.compare.isVisible()
+    compare = user.action("compare collected")
+    assert compare.text() == "Compare “and”" and compare.isVisible()
     user.drag((1050, 300), (1100, 370))
     user.fill(word="a")
-    assert space.chart.word == "a" and not space.chart.compare.isVisible()
+    assert space.chart.word == "a" and not compare.isVisible()
 
 
 def test_a_mark_made_while_the_file_is_locked_is_kept_when_the_case_closes(at_bench):
@@ -210,11 +211,10 @@ def test_a_read_only_case_can_be_looked_at_and_measured(at_bench, case, monkeypa
     monkeypatch.setattr(Store, "read_only", True)
     user, before = at_bench, case.store.path.read_bytes()
     user.open(case)
-    disabled = {name for name, each in user.space.menus.named.items() if not each.isEnabled()}
-    assert disabled >= {
+    changing = {
         "import",
         "writer",
-        "auto",
+        "read",
         "collect",
         "region",
         "scale",
@@ -222,7 +222,10 @@ def test_a_read_only_case_can_be_looked_at_and_measured(at_bench, case, monkeypa
         "figure",
         "withdraw",
     }
-    assert not disabled & {"select", "distance", "overlay", "loupe", "verify", "fit"}
+    assert not any(user.action(name).isEnabled() for name in changing)
+    assert all(
+        user.action(name).isEnabled() for name in ("select", "distance", "overlay", "loupe", "verify", "fit")
+    )
     close_up(user)
     user.press("distance")
     user.drag((200, 200), (500, 200))
@@ -253,11 +256,11 @@ def test_a_key_takes_up_a_tool_as_soon_as_a_case_is_open(at_bench):
     with at_bench.qtbot.waitActive(at_bench.window):
         at_bench.window.activateWindow()
     at_bench.qtbot.keyClick(at_bench.window.focusWidget(), "d")
-    assert at_bench.space.menus.named["distance"].isChecked() and not at_bench.space.items.search.text()
+    assert at_bench.action("distance").isChecked() and not at_bench.space.items.search.text()
 
 
 def test_a_theme_recolours_the_window_and_its_icons(at_bench):
-    button = at_bench.space.menus.palette.widgetForAction(at_bench.space.menus.named["box"])
+    button = at_bench.space.tool_palette.widgetForAction(at_bench.action("box"))
     try:
         for name, ground, line in (("Dark", min, max), ("Light", max, min)):
             themes.apply(name)

@@ -12,9 +12,9 @@ from inkcase.cases.signoff import issued, opinions, report_parts
 from inkcase.cases.storage.bench_records import Annotation
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
-from inkcase.gui.actions.commands import Commands
-from inkcase.gui.dialogs.case_dialogs import CustodyDialog, HistoryDialog
+from inkcase.gui.dialogs.case_dialogs import EVERY_ITEM, CustodyDialog, HistoryDialog
 from inkcase.gui.dialogs.report_dialogs import IssuedDialog, ReportDialog
+from inkcase.gui.handlers.analysis import AnalysisHandlers
 from inkcase.sdk import Region
 from tests.support.samples import lines, pdf_pages, save, store
 
@@ -22,7 +22,7 @@ from tests.support.samples import lines, pdf_pages, save, store
 @pytest.fixture
 def opened(user, monkeypatch):
     """No models are loaded ahead."""
-    monkeypatch.setattr(Commands, "begin", lambda *_: None)
+    monkeypatch.setattr(AnalysisHandlers, "warm_up", lambda *_: None)
 
     def open_case(case):
         user.open(case)
@@ -57,7 +57,7 @@ def test_from_custody_to_an_amended_report(opened, analysed, answer, tmp_path):
     user.press("custody")
     sheet = user.dialog(CustodyDialog)
     sheet.add.click()
-    assert "could be" in user.fill(giver="<b>The client", when="01/02/2020").problem.text()
+    assert "could be" in user.fill(item=EVERY_ITEM, giver="<b>The client", when="01/02/2020").problem.text()
     user.fill(when="1 Feb 2020")
     assert [row[1:5] for row in sheet.listing.rows] == [
         (label, "2020-02-01", "<b>The client", "Ann Examiner") for label in ("Q1", "K1", "K2")
@@ -182,9 +182,7 @@ def test_a_read_only_case_opens_for_viewing(opened, analysed):
     (path := analysed.store.path).chmod(0o444)
     before, user = path.read_bytes(), opened(analysed)
     assert "(read-only)" in user.window.windowTitle() and "support for the same writer" in user.words()
-    assert not any(
-        user.space.menus.named[name].isEnabled() for name in ("import", "opinion", "review", "details")
-    )
+    assert not any(user.action(name).isEnabled() for name in ("import", "opinion", "review", "details"))
     user.press("report")
     dialog = user.dialog(ReportDialog)
     assert "Draft, not issued" in previewed(user, dialog) and not dialog.issue_button.isEnabled()

@@ -47,8 +47,7 @@ def examine(user):
         for tile in best.values():
             board.accepted.emit(tile)
     user.settle()
-    space.chart.compare.trigger()
-    user.settle()
+    user.press("compare collected")
     assert [len(result.run.plan.inputs) for result in space.case.results.values()] == [3, 3]
     assert all("“and”\nLR" in line for line in headlines(user))
     user.press("writer")
@@ -59,10 +58,10 @@ def read(user, folder):
     sheets = {"one solution": puzzles.sudoku(), "One solution": puzzles.kakuro(), "moves": puzzles.sliding()}
     for number, (words, sheet) in enumerate(sheets.items()):
         user.drop(save(folder / f"{number}.jpg", puzzles.photographed(sheet)), role="other", form="photo")
-        user.press("auto")
+        user.press("read")
         assert words in user.words() and user.space.right.isHidden()
     user.drop(save(folder / "maths.jpg", maths.sheet(["17+25=43"])), role="other", form="photo")
-    user.press("auto")
+    user.press("read")
     assert "17 + 25 = 42, not 43" in user.words()
     editor = user.space.findings.editor
     editor.text.setText("17 × 2,5 = 43")

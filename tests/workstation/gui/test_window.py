@@ -33,7 +33,7 @@ def test_from_a_new_case_to_its_report(user, scans, tmp_path, monkeypatch):
     assert (
         "support for different writers" in user.words() and user.space.right.title.text() == "K2 · other.png"
     )
-    user.space.managing.issue(tmp_path / "report.pdf")
+    user.handlers.signoff.issue(tmp_path / "report.pdf")
     user.settle()
     assert findings.current.statement in pdf_pages(tmp_path / "report.pdf")[0]
 
@@ -64,7 +64,7 @@ def test_a_hung_plugin_can_be_cancelled(faulty_plugins, user, case, scans):
     user.window.open_case(case.store.path)
     user.drop(scans["q"], role="questioned")
     user.drop(scans["same"], role="known", writer="A")
-    user.space.menus.named["hangs"].trigger()
+    user.action("hangs").trigger()
     user.qtbot.wait(300)
     user.space.job_bar.cancel.click()
     user.settle()
@@ -74,7 +74,7 @@ def test_a_hung_plugin_can_be_cancelled(faulty_plugins, user, case, scans):
 def test_a_click_and_a_key_correct_a_cell(user, case, tmp_path):
     user.window.open_case(case.store.path)
     user.drop(save(tmp_path / "s.png", puzzles.sudoku()), role="other")
-    user.press("auto")
+    user.press("read")
     findings, cell = user.space.findings, puzzles.SUDOKU.index(".")
     assert "one solution" in user.words()
     user.drag(np.mean(findings.finding.reading.fields[cell].place, 0))
@@ -104,7 +104,7 @@ def test_a_grid_is_outlined_by_hand_and_its_moves_stepped_through(user, case, tm
 
 def test_a_live_frame_is_captured_into_the_case(user, case, tmp_path):
     user.window.open_case(case.store.path)
-    user.space.commands.show_live(str(film(tmp_path / "in.mp4", 10)))
+    user.handlers.live.show_live(str(film(tmp_path / "in.mp4", 10)))
     live = user.dialog(LiveWindow)
     user.qtbot.waitUntil(lambda: "one solution" in live.status.text(), timeout=60_000)
     live.capture.click()

@@ -1,1 +1,1 @@
-"""What the menus, toolbars and keys do."""
+"""The table of actions, and the menus, toolbars and key sheet that are built from it."""

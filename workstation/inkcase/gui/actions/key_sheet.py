@@ -1,14 +1,19 @@
-"""The list of shortcuts, taken from the menus themselves."""
+"""The list of shortcuts, taken from the table of actions."""
+
+from collections.abc import Sequence
+from typing import Any
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeySequence
-from PyQt6.QtWidgets import QDialog, QHBoxLayout, QMainWindow, QMenu
+from PyQt6.QtWidgets import QDialog, QHBoxLayout, QWidget
 
+from inkcase.gui.actions.row import MENU_GROUPS, Menu, Row
 from inkcase.gui.widgets.controls import scrolling
 from inkcase.gui.widgets.table_view import table_view
 from inkcase.gui.widgets.text import plain_action_text
 from inkcase.sdk import Table
 
+COLUMNS = ((Menu.FILE, Menu.CASE, Menu.EDIT), (Menu.VIEW, Menu.ANALYSE, Menu.HELP), (Menu.TOOLS,))
 ON_A_PAGE = (
     ("Zoom", "Wheel"),
     ("Move", "Drag, arrow keys"),
@@ -19,26 +24,24 @@ ON_A_PAGE = (
 )
 
 
-def _tables(window: QMainWindow) -> list[Table]:
-    bar, tables = window.menuBar(), []
-    assert bar
-    for heading in bar.actions():
-        menu: QMenu | None = heading.menu()
-        rows = tuple(
-            (plain_action_text(each.text()).split(":")[0], keys)
-            for each in (menu.actions() if menu else ())
-            if (keys := each.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
-        )
-        tables.append(Table("", (plain_action_text(heading.text()), ""), rows))
-    return [*tables, Table("", ("On a page", ""), ON_A_PAGE)]
+def _menu_keys(menu: Menu, rows: Sequence[Row[Any]]) -> Table:
+    keys = tuple(
+        (plain_action_text(row.text), QKeySequence(row.key).toString(QKeySequence.SequenceFormat.NativeText))
+        for group in MENU_GROUPS[menu]
+        for row in rows
+        if row.group is group and row.key
+    )
+    return Table("", (plain_action_text(menu.value), ""), keys)
 
 
-def show_keys(window: QMainWindow) -> None:
-    dialog, tables = QDialog(window), _tables(window)
+def show_key_sheet(parent: QWidget, rows: Sequence[Row[Any]]) -> None:
+    columns = [[_menu_keys(menu, rows) for menu in menus] for menus in COLUMNS]
+    columns[-1].append(Table("", ("On a page", ""), ON_A_PAGE))
+    dialog = QDialog(parent)
     dialog.setWindowTitle("Keyboard and mouse")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.resize(1000, 640)
-    columns = QHBoxLayout(dialog)
-    for own in (tables[:3], tables[3:4] + tables[5:-1], tables[4:5] + tables[-1:]):
-        columns.addWidget(scrolling(list(map(table_view, own))))
+    layout = QHBoxLayout(dialog)
+    for tables in columns:
+        layout.addWidget(scrolling([table_view(table) for table in tables]))
     dialog.show()

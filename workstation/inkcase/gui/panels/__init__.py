@@ -1,1 +1,1 @@
-"""The panels round the pages."""
+"""The panels round the pages, and the workspace that arranges them."""

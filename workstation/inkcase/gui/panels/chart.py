@@ -1,6 +1,5 @@
 """The comparison chart: one word at a time, the questioned instances beside each known writer's."""
 
-from collections.abc import Callable
 from functools import lru_cache, partial
 
 from PyQt6.QtCore import Qt, pyqtSignal
@@ -18,9 +17,8 @@ from inkcase.gui.viewer.edit_queue import EditQueue
 from inkcase.gui.viewer.gestures import Points
 from inkcase.gui.viewer.page_pane import PagePane
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.controls import action, action_button, label, row
+from inkcase.gui.widgets.controls import ActionButtons, label, row
 from inkcase.gui.widgets.painting import as_image
-from inkcase.gui.widgets.text import escape_ampersands
 from inkcase.imaging.display.drawing import Sketch, region_mark
 from inkcase.ink import regions
 from inkcase.ink.pixels import Pixels, reduced
@@ -40,15 +38,15 @@ def _image(pixels: Pixels) -> QImage:
 class ChartPanel(QWidget):
     said = pyqtSignal(str)
     wanted = pyqtSignal()  # it has something new to show
+    refreshed = pyqtSignal()
     _proposed = pyqtSignal(list)
 
-    def __init__(
-        self, case: Case, desk: Desk, edits: EditQueue, jobs: Lane, pool: Pool, run: Callable[[str], None]
-    ) -> None:
+    def __init__(self, case: Case, desk: Desk, edits: EditQueue, jobs: Lane, pool: Pool) -> None:
         super().__init__()
         self._case, self._desk, self._edits, self._jobs, self._pool = case, desk, edits, jobs, pool
         self.lane, self.finder = Lane(self), Lane(self)
         self.word = ""
+        self.has_instances = self.has_proposals = False  # of the word that is shown
         self._proposals: dict[Selection, similar.Proposal] = {}
         self._dismissed: set[Selection] = set()
         self._pictures: dict[tuple[int, Region], QImage | None] = {}  # None while it is being cut
@@ -63,18 +61,11 @@ class ChartPanel(QWidget):
         self.size_slider.setMaximumWidth(90)
         self.size_slider.setToolTip("The size of the crops. Those of known scale share one, if they fit.")
         self.size_slider.valueChanged.connect(self.refresh)
-        hint = "Propose other instances from all the pages, for you to accept"
-        self.similar = action(self, "Find &similar", self._find, "Ctrl+G", "search", hint)
-        self.clear = action(self, "Dismiss all", self._dismiss_all, hint="Dismiss the remaining proposals")
-        self.compare = action(self, "Compare", lambda: run(self._analyzer()), "", "compare")
-        self.compare.setToolTip(
-            "Weigh the collected instances: each questioned item against each known writer"
-        )
         self.boards = (
             CropBoard(self._picture, "With Collect (C), click a questioned word or drag over a letter."),
             CropBoard(self._picture, "Collect from the known writing too, or press Find similar."),
         )
-        self._buttons = {each: action_button(each) for each in (self.similar, self.clear, self.compare)}
+        self.buttons = ActionButtons(tab_after=self.words)
         sides, column = QSplitter(), QVBoxLayout(self)
         for board in self.boards:
             sides.addWidget(board)
@@ -87,9 +78,7 @@ class ChartPanel(QWidget):
         column.setContentsMargins(0, 2, 0, 0)
         column.setSpacing(3)
         column.addLayout(
-            row(
-                label(" Chart", True, wrap=False), self.words, *self._buttons.values(), None, self.size_slider
-            )
+            row(label(" Chart", True, wrap=False), self.words, self.buttons, None, self.size_slider)
         )
         column.addWidget(sides, 1)
         self._proposed.connect(self._take)
@@ -128,7 +117,7 @@ class ChartPanel(QWidget):
 
     # Proposals
 
-    def _find(self) -> None:
+    def find_similar(self) -> None:
         word = self.word
 
         def search(task: Task) -> None:
@@ -176,7 +165,7 @@ class ChartPanel(QWidget):
             self._dismissed.add(tile.instance)
             self.refresh()
 
-    def _dismiss_all(self) -> None:
+    def dismiss_all(self) -> None:
         self._proposals = {key: each for key, each in self._proposals.items() if key.word != self.word}
         self.refresh()
 
@@ -187,7 +176,7 @@ class ChartPanel(QWidget):
 
     # Showing
 
-    def _analyzer(self) -> str:
+    def comparer(self) -> str:
         """The name of one that compares the chosen word, if any does."""
         comparers = installed().with_role("compare").items()
         return next((name for name, each in comparers if each.word and each.word == self.word), "")
@@ -243,10 +232,5 @@ class ChartPanel(QWidget):
             side.append((heading, tiles))
         for board, groups in zip(self.boards, (questioned, known), strict=True):
             board.sheet.show_groups(groups)
-        self.similar.setEnabled(bool(keys) and self._edits.allowed)
-        self.compare.setText(f"Compare “{escape_ampersands(self.word)}”")
-        self.compare.setEnabled(self._edits.allowed)
-        self.compare.setVisible(bool(self._analyzer()))
-        self.clear.setVisible(bool(waiting))
-        for does, pushed in self._buttons.items():
-            pushed.setVisible(does.isVisible())
+        self.has_instances, self.has_proposals = bool(keys), bool(waiting)
+        self.refreshed.emit()

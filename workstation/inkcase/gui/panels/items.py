@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
-from PyQt6.QtCore import QModelIndex, QPoint, QSize, Qt, QTimer, pyqtBoundSignal, pyqtSignal
+from PyQt6.QtCore import QModelIndex, QPoint, QSignalBlocker, QSize, Qt, QTimer, pyqtBoundSignal, pyqtSignal
 from PyQt6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PyQt6.QtWidgets import (
     QLineEdit,
+    QMenu,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTreeWidget,
@@ -29,6 +30,13 @@ GROUP = Qt.ItemDataRole.UserRole + 1
 HIT = Qt.ItemDataRole.UserRole + 2
 GROUP_ORDER = (*ROLES, "withdrawn")
 MOST_HITS = 20  # shown under one item
+
+
+def _item_of(row: QTreeWidgetItem | None) -> int | None:
+    if row is None:
+        return None
+    hit: Hit | None = row.data(0, HIT)
+    return hit.item_id if hit else row.data(0, ITEM_ID)
 
 
 class _Thumbnails(QStyledItemDelegate):
@@ -78,6 +86,10 @@ class ItemsPanel(QWidget):
     def __init__(self, case: Case) -> None:
         super().__init__()
         self._case = case
+        self.menu_item: int | None = None  # the item whose context menu is open
+        self._followed: int | None = None  # the item on the desk
+        self._rows: dict[int | None, QTreeWidgetItem] = {}  # by item
+        self._announcing = False
         self._shown: object = None
         self.search = QLineEdit()
         self.search.setPlaceholderText("Search items and notes…")
@@ -91,7 +103,8 @@ class ItemsPanel(QWidget):
         self.tree.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.tree.setItemDelegate(thumbnails := _Thumbnails(case, self))
         thumbnails.later.timeout.connect(self.update)
-        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tree.customContextMenuRequested.connect(self._show_menu)
         self.tree.currentItemChanged.connect(lambda: self._announce(self.chosen, self.found))
         self.tree.itemClicked.connect(lambda: self._announce(self.chosen, self.found))
         self.tree.itemActivated.connect(lambda: self._announce(self.activated, self.opened))
@@ -103,20 +116,44 @@ class ItemsPanel(QWidget):
 
     @property
     def current(self) -> int | None:
-        row = self.tree.currentItem()
-        if row and (hit := row.data(0, HIT)):
-            return hit.item_id
-        return row.data(0, ITEM_ID) if row else None
+        """The item whose row, or search hit, is highlighted."""
+        return _item_of(self.tree.currentItem())
+
+    def follow(self, item_id: int | None) -> None:
+        """Highlight the item that is shown. A row that is being chosen just now stays highlighted."""
+        self._followed = item_id
+        if not self._announcing and item_id != self.current:
+            with QSignalBlocker(self.tree):
+                self.tree.setCurrentItem(self._rows.get(item_id))
+
+    def _show_menu(self, point: QPoint) -> None:
+        """The menu acts on the row that was clicked, whatever is shown meanwhile."""
+
+        def forget() -> None:
+            self.menu_item = None
+
+        viewport = self.tree.viewport()
+        self.menu_item = _item_of(self.tree.itemAt(point))
+        if viewport and self.menu_item is not None:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addActions(self.tree.actions())
+            menu.destroyed.connect(forget)
+            menu.popup(viewport.mapToGlobal(point))
 
     def start_search(self) -> None:
         self.search.setFocus()
         self.search.selectAll()
 
     def _announce(self, of_item: pyqtBoundSignal, of_hit: pyqtBoundSignal) -> None:
-        if (row := self.tree.currentItem()) and (hit := row.data(0, HIT)):
-            of_hit.emit(hit)
-        elif self.current:
-            of_item.emit(self.current)
+        self._announcing = True
+        try:
+            if (row := self.tree.currentItem()) and (hit := row.data(0, HIT)):
+                of_hit.emit(hit)
+            elif self.current:
+                of_item.emit(self.current)
+        finally:
+            self._announcing = False
 
     def group_at(self, point: QPoint) -> Description | None:
         """The role and writer of the group under a point on the screen."""
@@ -149,7 +186,7 @@ class ItemsPanel(QWidget):
         state = case.records(Description), query, case.last_entry if query else None
         if state == self._shown:
             return
-        self._shown, current = state, self.current
+        self._shown, self._rows = state, {}
         hits: dict[int | None, list[Hit]] = defaultdict(list)
         for hit in search(case, query):
             hits[hit.item_id].append(hit)
@@ -174,11 +211,11 @@ class ItemsPanel(QWidget):
                 row.setSizeHint(0, size)
                 if query:
                     self._add_hits(row, hits[item.id], query)
-                if item.id == current:
-                    self.tree.setCurrentItem(row)
+                self._rows[item.id] = row
         if None in hits:
             self._add_hits(self._group("Elsewhere in the case"), hits[None], query)
         self.tree.expandAll()
+        self.tree.setCurrentItem(self._rows.get(self._followed))
         self.tree.blockSignals(False)
         self._hint.setText(
             "Nothing holds all those words." if query else "Drop scans or photos here, or press Import."

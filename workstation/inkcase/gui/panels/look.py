@@ -1,10 +1,9 @@
 """The controls for how the pages are looked at: filters, turning and the overlay."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -20,7 +19,7 @@ from PyQt6.QtWidgets import (
 from inkcase.cases.bench import views
 from inkcase.cases.storage.case import Case
 from inkcase.gui.viewer.desk import Desk
-from inkcase.gui.widgets.controls import action_button, button, label, row
+from inkcase.gui.widgets.controls import ActionButtons, button, label, row
 from inkcase.imaging.display.rendering import automatic_levels
 from inkcase.imaging.display.view_settings import CHANNELS, UNFILTERED, Filters
 
@@ -51,7 +50,7 @@ def _push(text: str, hint: str, do: Callable[[], object]) -> QPushButton:
 
 
 class LookPanel(QWidget):
-    def __init__(self, case: Case, desk: Desk, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, case: Case, desk: Desk) -> None:
         super().__init__()
         self._case, self._desk, self._showing = case, desk, False
         self.page = QComboBox()
@@ -66,20 +65,16 @@ class LookPanel(QWidget):
         self.turn.setWrapping(True)
         self.turn.setKeyboardTracking(False)
         self.turn.setToolTip("Degrees clockwise")
-        self.turn.valueChanged.connect(
-            lambda turn: None if self._showing else desk.active.view.set_turn(turn)
-        )
+        self.turn.valueChanged.connect(self._turn_page)
         top = QFormLayout()
         top.addRow("Page", self.page)
-        top.addRow(
-            "Turn",
-            row(self.turn, *(action_button(actions[n], False) for n in ("turn left", "turn right", "level"))),
-        )
+        self.turn_buttons = ActionButtons(tab_after=self.turn, worded=False)
+        top.addRow("Turn", row(self.turn, self.turn_buttons))
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addLayout(top)
         column.addWidget(self._filter_controls())
-        column.addWidget(self._overlay_controls(actions["align"]))
+        column.addWidget(self._overlay_controls())
         column.addWidget(label("None of this changes an original or what an analyzer is given.", size=0.9))
         desk.changed.connect(self.refresh)
         self.refresh()
@@ -112,7 +107,7 @@ class LookPanel(QWidget):
             signal.connect(self._refilter)
         return self._filters
 
-    def _overlay_controls(self, align: QAction) -> QGroupBox:
+    def _overlay_controls(self) -> QGroupBox:
         self.opacity = _Slider(
             0, 100, lambda at: f"{at}%", "From the left page alone to the right page alone"
         )
@@ -128,9 +123,14 @@ class LookPanel(QWidget):
         form = QFormLayout(self._overlay)
         form.addRow("Opacity", self.opacity)
         form.addRow(self.separate)
-        form.addRow(row(action_button(align), self.true_size, None))
+        self.overlay_buttons = ActionButtons(tab_after=self.separate)
+        form.addRow(row(self.overlay_buttons, self.true_size, None))
         form.addRow(self.placed)
         return self._overlay
+
+    def _turn_page(self, degrees: float) -> None:
+        if not self._showing:
+            self._desk.active.view.set_turn(degrees)
 
     def _refilter(self) -> None:
         if not self._showing:

@@ -1,17 +1,14 @@
-"""An open case on screen: items, two pages, the chart and findings, with the tools that act on them."""
+"""An open case on screen: its panels and pages, laid out and kept in step with each other."""
 
 from pathlib import Path
 
-from PyQt6.QtCore import QPointF, Qt, QTimer, pyqtSignal
+from PyQt6.QtCore import QPointF, QSize, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QDragEnterEvent, QDropEvent
-from PyQt6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QSplitter, QTabWidget, QToolBar, QVBoxLayout, QWidget
 
-from inkcase.cases.bench.editing import adding
+from inkcase.cases.search import Hit
 from inkcase.cases.storage.case import Case, Result
-from inkcase.gui.actions.case_actions import Managing
-from inkcase.gui.actions.commands import Commands
-from inkcase.gui.actions.menus import Menus
-from inkcase.gui.dialogs import bench_forms
+from inkcase.gui.dialogs.live_window import LiveWindow
 from inkcase.gui.panels.chart import ChartPanel
 from inkcase.gui.panels.findings import FindingsPanel
 from inkcase.gui.panels.items import ItemsPanel
@@ -19,37 +16,47 @@ from inkcase.gui.panels.look import LookPanel
 from inkcase.gui.panels.notebook import Notebook
 from inkcase.gui.viewer.desk import Desk
 from inkcase.gui.viewer.edit_queue import EditQueue
-from inkcase.gui.viewer.outline_dialog import Outline, OutlineDialog
-from inkcase.gui.viewer.tools import Tools
+from inkcase.gui.viewer.tools import Toolbox
 from inkcase.gui.widgets.background import JobBar, Lane
 from inkcase.gui.widgets.controls import label, row, scrolling
+from inkcase.gui.widgets.listing import Sheet
 from inkcase.gui.widgets.settings import settings
 from inkcase.runner.pool import Pool
-from inkcase.sdk import Point, Region
+from inkcase.sdk import Region
 
-FINDINGS, LOOK, NOTEBOOK = range(3)  # the tabs
+TOOLBAR_ICON = QSize(22, 22)
+CHOOSE_AN_ITEM = "Choose an item first."
 
 
 class Workspace(QWidget):
-    failed = pyqtSignal(BaseException)
+    """It knows no action: its toolbars, buttons and context menus are filled from the table of actions."""
 
-    def __init__(self, case: Case, window: QMainWindow) -> None:
+    failed = pyqtSignal(BaseException)
+    refreshed = pyqtSignal()
+    panels_changed = pyqtSignal()  # one was shown or hidden
+    files_dropped = pyqtSignal(list, object)  # paths, and the description of the group they fell on, or None
+
+    def __init__(self, case: Case) -> None:
         super().__init__()
-        self.case, self._window = case, window
-        self.pool, self.lane, self.chores = Pool(), Lane(self), Lane(self)
+        self.case, self.pool = case, Pool()
+        self.lane = Lane(self)  # for long jobs, which the job bar shows
+        self.quick_lane = Lane(self)  # for short work, which must not wait behind an analysis
+        self.chores = Lane(self)  # for work that nobody asked for
         self.message, self.state = label(wrap=False), label(wrap=False)
         self.items, self.findings, self.desk = ItemsPanel(case), FindingsPanel(case), Desk(case)
         self.left, self.right = self.desk.panes
-        self.commands, self.edits = Commands(self, case, self.lane, self.pool), EditQueue(self, case)
-        self.tools = Tools(self, case, self.desk, self.edits)
-        self.chart = ChartPanel(case, self.desk, self.edits, self.lane, self.pool, self.commands.run)
+        self.edits = EditQueue(self, case)
+        self.tools = Toolbox(self, case, self.desk, self.edits)
+        self.chart = ChartPanel(case, self.desk, self.edits, self.lane, self.pool)
         self.notebook, self.tabs = Notebook(case, self.desk, self.edits), QTabWidget()
-        self.managing = Managing(self)
-        self.menus = Menus(self, window)
-        self.look = LookPanel(case, self.desk, self.menus.named)
+        self.look = LookPanel(case, self.desk)
+        self.look_tab = scrolling([self.look])
+        self.toolbar, self.tool_palette = QToolBar(), QToolBar()
+        self._overlaid = False
         # While a long job runs, what it has stored so far is shown now and then.
         self._soon = QTimer(self, singleShot=True, interval=700, timeout=self.refresh)  # type: ignore[call-arg]
         self._lay_out()
+        self._restore_layout()
         self._connect()
         self.setAcceptDrops(not case.store.read_only)
         self.refresh()
@@ -59,25 +66,26 @@ class Workspace(QWidget):
             self.findings.list.setCurrentRow(0)
         self.desk.activate(self.left)
         if case.store.read_only:
-            self.message.setText("This case is read-only. You can look and measure, but nothing is kept.")
-        self.managing.begin()
-        self.commands.begin(self.chores)
+            self.say("This case is read-only. You can look and measure, but nothing is kept.")
+
+    # Layout
 
     def _lay_out(self) -> None:
+        self.toolbar.setIconSize(TOOLBAR_ICON)
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.tool_palette.setIconSize(TOOLBAR_ICON)
+        self.tool_palette.setOrientation(Qt.Orientation.Vertical)
         self.tabs.setDocumentMode(True)
-        for panel, title in (
-            (self.findings, "Findings"),
-            (scrolling([self.look]), "Look"),
-            (self.notebook, "Notebook"),
-        ):
-            self.tabs.addTab(panel, title)
+        self.tabs.addTab(self.findings, "Findings")
+        self.tabs.addTab(self.look_tab, "Look")
+        self.tabs.addTab(self.notebook, "Notebook")
         middle, bench, panels = QSplitter(Qt.Orientation.Vertical), QWidget(), QSplitter()
         middle.addWidget(self.desk)
         middle.addWidget(self.chart)
         middle.setStretchFactor(0, 1)
         middle.setChildrenCollapsible(False)
         middle.setSizes([400, 220])
-        bench.setLayout(beside := row(self.menus.palette, middle))
+        bench.setLayout(beside := row(self.tool_palette, middle))
         beside.setContentsMargins(0, 0, 0, 0)
         beside.setSpacing(0)
         for part in (self.items, bench, self.tabs):
@@ -86,9 +94,7 @@ class Workspace(QWidget):
         panels.setCollapsible(1, False)
         panels.setSizes([190, 800, 350])
         self._splitters = {"panels": panels, "chart": middle}
-        for name, splitter in self._splitters.items():
-            splitter.restoreState(settings().value(f"layout/{name}", b""))
-        self.menus.recall()
+        self._hideable = {"chart": self.chart, "items": self.items, "panel": self.tabs}
         self.job_bar = JobBar(self.lane)
         self.message.setMinimumSize(1, self.job_bar.sizeHint().height())
         status = row(self.job_bar, self.message, self.state)
@@ -97,38 +103,85 @@ class Workspace(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
-        column.addWidget(self.menus.toolbar)
+        column.addWidget(self.toolbar)
         column.addWidget(panels, 1)
         column.addLayout(status)
 
+    def _restore_layout(self) -> None:
+        saved = settings()
+        for name, splitter in self._splitters.items():
+            splitter.restoreState(saved.value(f"layout/{name}", b""))
+        self.desk.link(saved.value("layout/show link", True, bool))
+        self.desk.stack(saved.value("layout/show stacked", False, bool))
+        for name, panel in self._hideable.items():
+            shown_at_first = panel is not self.chart
+            panel.setVisible(saved.value(f"layout/show {name}", shown_at_first, bool))
+
+    def _save_layout(self) -> None:
+        saved = settings()
+        for name, splitter in self._splitters.items():
+            saved.setValue(f"layout/{name}", splitter.saveState())
+        saved.setValue("layout/show link", self.desk.linked)
+        saved.setValue("layout/show stacked", self.desk.stacked)
+        for name, panel in self._hideable.items():
+            saved.setValue(f"layout/show {name}", not panel.isHidden())
+
+    def show_panel(self, panel: QWidget, shown: bool = True) -> None:
+        panel.setVisible(shown)
+        self.panels_changed.emit()
+
+    def toggle_panel(self, panel: QWidget) -> None:
+        self.show_panel(panel, panel.isHidden())
+
+    def show_tab(self, tab: QWidget) -> None:
+        self.show_panel(self.tabs)
+        self.tabs.setCurrentWidget(tab)
+
+    # Keeping the panels in step
+
     def _connect(self) -> None:
         self.items.chosen.connect(self.show_item)
-        self.items.activated.connect(lambda: self.menus.named["describe"].trigger())
+        self.items.found.connect(self._show_hit)
+        self.desk.changed.connect(self._follow_desk)
         self.findings.chosen.connect(self._show_finding)
         self.findings.marks_changed.connect(self._show_marks)
-        self.findings.editor.entered.connect(self._correct)
         self.tabs.currentChanged.connect(self._show_marks)
         self.tools.taken_up.connect(self._show_marks)
         self.left.view.clicked.connect(self._pick_field)
         self.tools.collected.connect(self.chart.collect)
-        self.chart.wanted.connect(lambda: self.menus.named["chart"].setChecked(True))
-        for lane in (self.lane, self.edits.lane, self.chart.lane, self.chart.finder):
+        self.chart.wanted.connect(lambda: self.show_panel(self.chart))
+        for lane in (self.lane, self.quick_lane, self.edits.lane, self.chart.lane, self.chart.finder):
             lane.failed.connect(self.failed)
         self.chores.failed.connect(lambda error: self.state.setText(f"⚠ {error}"))
         self.lane.finished.connect(self.refresh)
         self.edits.lane.finished.connect(self.refresh)
-        self.lane.progressed.connect(lambda: self._soon.isActive() or self._soon.start())
-        for part in (self.commands, self.edits, self.tools, self.chart):
-            part.said.connect(self.message.setText)
-        self.commands.added.connect(self.show_item)
-        self.commands.found.connect(self.show_result)
+        self.lane.progressed.connect(self._refresh_soon)
+        for part in (self.edits, self.tools, self.chart):
+            part.said.connect(self.say)
+
+    def say(self, text: str) -> None:
+        """In the status bar."""
+        self.message.setText(text)
+
+    @property
+    def current_item(self) -> int | None:
+        """What an action on an item acts on: the one that is shown, or whose context menu is open."""
+        return self.items.menu_item or self.desk.shown_item
 
     def refresh(self) -> None:
         for part in (self.items, self.findings, self.desk, self.chart, self.notebook, self.look):
             part.refresh()
-        details = self.case.details
-        name = f"{details.number}: {details.title}" if details.number else details.title
-        self._window.setWindowTitle(f"{name}{' (read-only)' * self.case.store.read_only} – Inkcase")
+        self.refreshed.emit()
+
+    def _refresh_soon(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _follow_desk(self) -> None:
+        self.items.follow(self.desk.shown_item)
+        was_overlaid, self._overlaid = self._overlaid, self.left.overlay is not None
+        if self._overlaid and not was_overlaid:
+            self.show_tab(self.look_tab)  # it has the overlay's controls
 
     def show_item(self, item_id: int) -> None:
         self.desk.show_item(item_id)
@@ -138,9 +191,17 @@ class Workspace(QWidget):
 
     def show_result(self, result_id: int) -> None:
         if self.tools.is_marking:
-            self.menus.named["select"].trigger()
-        self.menus.named["findings"].trigger()
+            self.tools.put_down.emit()
+        self.show_tab(self.findings)
         self.findings.choose(result_id)
+
+    def _show_hit(self, hit: Hit) -> None:
+        if hit.result_id:
+            self.show_result(hit.result_id)
+        elif hit.page_id:
+            self.show_page(hit.page_id)
+        elif hit.item_id:
+            self.show_item(hit.item_id)
 
     def _show_finding(self, result: Result) -> None:
         plan = result.run.plan
@@ -148,54 +209,20 @@ class Workspace(QWidget):
             if (pages := [sample.page_id for sample in side]) and pane.page_id not in pages:
                 pane.show_page(pages[0])
         self.right.setVisible(bool(plan.known))
+        self._follow_desk()  # hiding the right pane makes the left one active
 
     def _show_marks(self) -> None:
         """A finding's marks are out of the way while the examiner is marking, or at another tab."""
-        shown = self.tabs.currentIndex() == FINDINGS and not self.tools.is_marking
+        shown = self.tabs.currentWidget() is self.findings and not self.tools.is_marking
         for pane in self.desk.panes:
             pane.show_marks(self.findings.marks() if shown else {})
 
     def _pick_field(self, point: QPointF) -> None:
-        result = self.findings.current if self.tabs.currentIndex() == FINDINGS else None
+        result = self.findings.current if self.tabs.currentWidget() is self.findings else None
         if result and result.run.plan.questioned[0].page_id == self.left.page_id and not self.left.chosen:
             self.findings.pick_at(point)
 
-    def _correct(self, field: str, text: str) -> None:
-        if result := self.findings.current:
-            self.commands.correct(result, field, text)
-
-    def withdraw(self) -> None:
-        """Whatever is chosen where the keyboard is."""
-        holders = (self.chart, self.chart), (self.notebook, self.notebook), (self.desk, self.tools)
-        for widget, part in holders:
-            if widget.isAncestorOf(self.focusWidget()):
-                part.withdraw()
-
-    def save_figure(self) -> None:
-        if seen := [pane.seen() for pane in self.desk.visible_panes()]:
-            bench_forms.ask_figure(
-                self, self.case, seen, lambda figure: self.edits.make(adding(self.case, figure, "Saved"))
-            )
-        else:
-            self.message.setText("Choose an item first.")
-
-    def outline(self) -> None:
-        if (page_id := self.left.page_id) is None or not self.left.view.pyramid:
-            self.message.setText("Choose an item first.")
-            return
-        result, finding = self.findings.current, self.findings.finding
-        start: tuple[Point, ...] = ()
-        outline = Outline()
-        if result and finding and finding.reading and result.run.plan.questioned[0].page_id == page_id:
-            start = finding.reading.outline
-            outline = Outline(result.run.plan.title, *finding.reading.layout.get("size", ()))
-        OutlineDialog(
-            self,
-            self.left.view,
-            start,
-            outline,
-            lambda kind, settings: self.commands.read(kind, page_id, settings),
-        ).show()
+    # Dropping files, and closing
 
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
         if event and (data := event.mimeData()) and any(url.isLocalFile() for url in data.urls()):
@@ -205,17 +232,17 @@ class Workspace(QWidget):
         data = event.mimeData() if event else None
         assert event and data
         paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
-        self.commands.offer_import(paths, self.items.group_at(self.mapToGlobal(event.position().toPoint())))
+        self.files_dropped.emit(paths, self.items.group_at(self.mapToGlobal(event.position().toPoint())))
         event.setDropAction(Qt.DropAction.CopyAction)  # never a move, which would delete the user's file
         event.accept()
 
     def shut(self) -> None:
+        """Jobs are cancelled, but what the examiner has typed or drawn is written first."""
         self._soon.stop()
-        for name, splitter in self._splitters.items():
-            settings().setValue(f"layout/{name}", splitter.saveState())
-        self.managing.shut()
-        self.commands.shut()
+        self._save_layout()
+        for dialog in (*self.findChildren(Sheet), *self.findChildren(LiveWindow)):
+            dialog.reject()
+        self.quick_lane.shut(finish=True)
         for lane in self.findChildren(Lane):
             lane.shut(finish=lane is self.edits.lane)
         self.pool.close()
-        self.menus.remove()

@@ -1,1 +1,1 @@
-"""The application, its main window, and the screen of an open case."""
+"""The application, its main window, and the session of an open case."""

@@ -7,17 +7,20 @@ from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QEvent
 from PyQt6.QtGui import QCloseEvent
-from PyQt6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget
+from PyQt6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
+from inkcase.gui.actions.action_set import ActionSet
+from inkcase.gui.actions.menus import add_menus
+from inkcase.gui.actions.row import CaseOpener, Place
+from inkcase.gui.actions.table import window_actions
 from inkcase.gui.shell.welcome import Welcome, remember
 from inkcase.gui.widgets import themes
-from inkcase.gui.widgets.controls import action
 from inkcase.gui.widgets.icons import icon, recolour_icons
 from inkcase.gui.widgets.messages import show_message
 from inkcase.gui.widgets.settings import settings
 
 if TYPE_CHECKING:
-    from inkcase.gui.panels.workspace import Workspace
+    from inkcase.gui.shell.case_session import CaseSession
 
 CASE_FILES = "Inkcase cases (*.inkcase);;All files (*)"
 SWITCH_SECONDS = 0.0002  # how long each of Qt's calls into Python may wait for a busy thread
@@ -27,19 +30,10 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         themes.apply(themes.chosen())
         super().__init__()
-        self.workspace: Workspace | None = None
-        new = action(self, "&New case…", self.new_case, "Ctrl+N", "new")
-        browse = action(self, "&Open case…", self._browse, "Ctrl+O", "open")
-        self._close = action(self, "&Close case", self.close_case, "Ctrl+W")
-        bar = self.menuBar()
-        assert bar
-        bar.addMenu(menu := QMenu("&File", self))
-        menu.addActions([new, browse, self._close])
-        menu.addSeparator()
-        menu.addMenu(themes.menu(self))
-        menu.addSeparator()
-        menu.addAction(action(self, "&Quit", self.close, "Ctrl+Q"))
-        self.welcome = Welcome([new, browse])
+        self.session: CaseSession | None = None
+        self._actions: ActionSet[CaseOpener] = ActionSet(self, self, window_actions())
+        add_menus(self, self._actions)
+        self.welcome = Welcome(self._actions.at(Place.WELCOME))
         self.welcome.chosen.connect(self.open_case)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.welcome)
@@ -48,6 +42,10 @@ class MainWindow(QMainWindow):
         self.resize(1340, 700)
         self.restoreGeometry(settings().value("geometry", b""))
         self.close_case()
+
+    @property
+    def has_case(self) -> bool:
+        return self.session is not None
 
     def show_failure(self, error: BaseException) -> None:
         import traceback
@@ -60,7 +58,7 @@ class MainWindow(QMainWindow):
             text = f"Something went wrong: {error!r}. What was already in the case is safe."
             show_message(self, text, "".join(traceback.format_exception(error)))
 
-    def _browse(self) -> None:
+    def browse_for_case(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "Open case", "", CASE_FILES)[0]:
             self.open_case(Path(name))
 
@@ -91,7 +89,7 @@ class MainWindow(QMainWindow):
 
     def open_case(self, path: Path) -> None:
         from inkcase.cases.storage.case import Case
-        from inkcase.gui.panels.workspace import Workspace
+        from inkcase.gui.shell.case_session import CaseSession
         from inkcase.sdk import InkcaseError
 
         try:
@@ -101,24 +99,25 @@ class MainWindow(QMainWindow):
             return
         self.close_case()
         remember(case.store.path)
-        self.workspace = Workspace(case, self)
-        self.workspace.failed.connect(self.show_failure)
-        self._screens.addWidget(self.workspace)
-        self._screens.setCurrentWidget(self.workspace)
-        self.workspace.left.view.setFocus()  # in the search box, the tools' keys would be typed
-        self._close.setEnabled(True)
+        self.session = CaseSession(case, self, self._actions)
+        workspace = self.session.workspace
+        workspace.failed.connect(self.show_failure)
+        self._screens.addWidget(workspace)
+        self._screens.setCurrentWidget(workspace)
+        workspace.left.view.setFocus()  # in the search box, the tools' keys would be typed
+        self._actions.update()
         gc.freeze()  # a full collection over the libraries and a large case would stop the window for 0.1 s
         sys.setswitchinterval(SWITCH_SECONDS)
 
     def close_case(self) -> None:
-        if self.workspace:
-            self.workspace.shut()
-            self._screens.removeWidget(self.workspace)
-            self.workspace.deleteLater()
-            self.workspace = None
+        if self.session:
+            self.session.shut()
+            self._screens.removeWidget(self.session.workspace)
+            self.session.workspace.deleteLater()
+            self.session = None
             self.welcome.refresh()
             gc.unfreeze()
-        self._close.setEnabled(False)
+        self._actions.update()
         self.setWindowTitle("Inkcase")
 
     def changeEvent(self, event: QEvent | None) -> None:

@@ -48,6 +48,14 @@ class Desk(QSplitter):
         """The one that was last clicked or filled."""
         return self.left if self.right.isHidden() else self._active
 
+    @property
+    def shown_item(self) -> int | None:
+        """The item in the active pane or, if that is empty, the one beside it."""
+        beside = self.other(self.active)
+        if self.active.item_id is None and not beside.isHidden():
+            return beside.item_id
+        return self.active.item_id
+
     def activate(self, pane: PagePane) -> None:
         self._active = pane
         self.changed.emit()
@@ -100,6 +108,10 @@ class Desk(QSplitter):
 
         pane.show_page(page_id, close_up)
         self.activate(pane)
+
+    @property
+    def stacked(self) -> bool:
+        return self.orientation() == Qt.Orientation.Vertical
 
     def stack(self, stacked: bool) -> None:
         self.setOrientation(Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal)

@@ -8,8 +8,6 @@ from inkcase.cases.bench.editing import Change, Editor
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.gui.widgets.background import Lane
-from inkcase.gui.widgets.controls import action
-from inkcase.gui.widgets.text import escape_ampersands, shorten, tooltip
 
 
 class EditQueue(QObject):
@@ -19,11 +17,21 @@ class EditQueue(QObject):
         super().__init__(parent)
         self.allowed = not case.store.read_only
         self._editor, self.lane = Editor(case), Lane(self)
-        self.undo = action(parent, "&Undo", lambda: self._write(self._editor.undo), "Ctrl+Z", "undo")
-        self.redo = action(parent, "&Redo", lambda: self._write(self._editor.redo), "Ctrl+Shift+Z", "redo")
-        self.redo.setShortcuts(["Ctrl+Shift+Z", "Ctrl+Y"])
-        self.lane.finished.connect(self._offer)
-        self._offer()
+
+    @property
+    def to_undo(self) -> str:
+        """The step in words; empty if there is none."""
+        return self._editor.to_undo
+
+    @property
+    def to_redo(self) -> str:
+        return self._editor.to_redo
+
+    def undo(self) -> None:
+        self._write(self._editor.undo)
+
+    def redo(self) -> None:
+        self._write(self._editor.redo)
 
     def make(self, *changes: Change) -> None:
         self._write(lambda: self._editor.make(changes))
@@ -32,15 +40,4 @@ class EditQueue(QObject):
         self._write(lambda: self._editor.collect(instance, verb, key))
 
     def _write(self, work: Callable[[], str]) -> None:
-        self.lane.start(lambda _: work(), lambda words: self.said.emit(words and f"{words}."))
-
-    def _offer(self) -> None:
-        for each, verb, step in (
-            (self.undo, "Undo", self._editor.to_undo),
-            (self.redo, "Redo", self._editor.to_redo),
-        ):
-            each.setEnabled(bool(step))
-            each.setText(f"&{verb}" + f": {escape_ampersands(shorten(step))}" * bool(step))
-            each.setToolTip(
-                tooltip(f"{verb} ({each.shortcut().toString()}). The log keeps both entries.\n{step}".strip())
-            )
+        self.lane.start(lambda _: work(), lambda words: self.said.emit(f"{words}." if words else ""))

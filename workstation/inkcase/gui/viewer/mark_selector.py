@@ -3,11 +3,9 @@
 import math
 from dataclasses import replace
 
-from PyQt6.QtCore import QPoint, QPointF, Qt
-from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QMenu
+from PyQt6.QtCore import QPoint, QPointF
 
-from inkcase.cases.bench import annotations, scales
+from inkcase.cases.bench import annotations
 from inkcase.cases.bench.editing import adding, name_of, withdrawing
 from inkcase.cases.storage.bench_records import Annotation
 from inkcase.cases.storage.case import Case
@@ -17,8 +15,6 @@ from inkcase.gui.viewer.edit_queue import EditQueue
 from inkcase.gui.viewer.gestures import Gesture, Points
 from inkcase.gui.viewer.page_pane import Drawn, PagePane
 from inkcase.gui.viewer.page_view import HANDLE
-from inkcase.gui.widgets.controls import action
-from inkcase.gui.widgets.text import escape_ampersands
 from inkcase.imaging.display.drawing import Sketch
 from inkcase.ink import regions
 from inkcase.sdk import Point, Region
@@ -114,12 +110,12 @@ class MarkSelector(Gesture):
         return self._pane.sketch_of(self._moved) if self._moved else Sketch()
 
     def double_click(self) -> bool:
-        if not self._edits.allowed:
+        if not (self._edits.allowed and self.can_reword):
             return False
-        return self.reword()
+        self.reword()
+        return True
 
-    def reword(self) -> bool:
-        """Whether the chosen thing has words to change."""
+    def reword(self) -> None:
         chosen = self.chosen
         if isinstance(chosen, Annotation):
             bench_forms.ask_text(self._pane, chosen, lambda mark: self._change(mark, "Reworded"))
@@ -127,32 +123,23 @@ class MarkSelector(Gesture):
             bench_forms.ask_word(
                 self._pane, self._case, chosen, lambda each: self._change(each, "Renamed an instance")
             )
-        else:
-            return False
-        return True
 
     def withdraw(self) -> None:
         if chosen := self.chosen:
             self._edits.make(withdrawing(self._case, self._pane.chosen, chosen))
 
-    def offer_menu(self, always: list[QAction], at: QPoint) -> None:
-        pane, view = self._pane, self._pane.view
-        if not (view.scene and pane.page_id):
-            return
-        pane.chosen = self.key_at(view.on_page(QPointF(at)), HANDLE / view.zoom, inside=True)
-        menu = QMenu(pane)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if chosen := self.chosen:
-            if isinstance(chosen, Annotation) or chosen.word:
-                menu.addAction(action(menu, "Change its words…", self.reword))
-            name = escape_ampersands(name_of(self._case, pane.chosen, chosen))
-            menu.addAction(action(menu, f"Withdraw {name}", self.withdraw))
-        if ruler := scales.ruler(self._case, pane.page_id):
-            change = withdrawing(self._case, str(pane.page_id), ruler)
-            menu.addAction(action(menu, "Withdraw the ruler's scale", lambda: self._edits.make(change)))
-        for each in menu.actions():
-            each.setEnabled(self._edits.allowed)
-        menu.addSeparator()
-        menu.addActions(always)
-        menu.popup(view.mapToGlobal(at))
+    def choose_at(self, point: QPoint) -> None:
+        """Choose what is under a point of the view, counting the inside of a region."""
+        view = self._pane.view
+        self._pane.chosen = self.key_at(view.on_page(QPointF(point)), HANDLE / view.zoom, inside=True)
         view.update()
+
+    @property
+    def chosen_name(self) -> str:
+        chosen = self.chosen
+        return name_of(self._case, self._pane.chosen, chosen) if chosen else ""
+
+    @property
+    def can_reword(self) -> bool:
+        chosen = self.chosen
+        return isinstance(chosen, Annotation) or (chosen is not None and chosen.word != "")

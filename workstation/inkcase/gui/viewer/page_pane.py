@@ -69,6 +69,10 @@ class PagePane(QWidget):
         self.view.moved.connect(self._show_scale)
         self.refresh()
 
+    @property
+    def item_id(self) -> int | None:
+        return None if self.page_id is None else self._case.pages[self.page_id].item_id
+
     def _neighbour(self, step: int) -> int | None:
         if self.page_id is None:
             return None

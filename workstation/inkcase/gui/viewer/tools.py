@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import partial
 
-from PyQt6.QtCore import QObject, Qt, pyqtSignal
-from PyQt6.QtGui import QAction, QActionGroup
+from PyQt6.QtCore import QObject, pyqtSignal
 
 from inkcase.cases.bench import annotations
 from inkcase.cases.bench.editing import adding
@@ -18,126 +17,96 @@ from inkcase.gui.viewer.edit_queue import EditQueue
 from inkcase.gui.viewer.gestures import Boxer, Gesture, Placer, Points, Tracer
 from inkcase.gui.viewer.mark_selector import SMALLEST, MarkSelector
 from inkcase.gui.viewer.page_pane import PagePane
-from inkcase.gui.widgets.controls import action
+from inkcase.gui.viewer.tool import Tool
 from inkcase.imaging.display.drawing import Label, Sketch
 from inkcase.ink import regions
 from inkcase.sdk import InkcaseError, Point
 
 
 @dataclass(frozen=True)
-class Tool:
-    name: str
-    text: str
-    key: str
-    hint: str
-    shape: Shape = "box"  # how it looks while it is drawn
+class _Drawing:
+    shape: Shape  # how it looks while it is drawn
     points: int = 2
     gesture: type[Placer] = Placer
-    changes: bool = True  # a read-only case has no use for it
 
 
-GROUPS = (
-    (Tool("select", "Select", "V", "drag to move the page; click a mark to adjust it", changes=False),),
-    (
-        Tool("collect", "Collect", "C", "click a word, or drag over a letter, for the chart", gesture=Boxer),
-        Tool("region", "Region", "R", "drag over the part that should stand for the item", gesture=Boxer),
-        Tool("exclude", "Leave out", "X", "drag over anything that must not be analysed", gesture=Boxer),
-    ),
-    (
-        Tool("distance", "Distance", "D", "drag, or click both ends", "distance", changes=False),
-        Tool("angle", "Angle", "G", "click one end, the vertex and the other end", "angle", 3, changes=False),
-        Tool("slant", "Slant", "S", "level the baseline, then drag along a stroke", "slant", changes=False),
-        Tool("scale", "Scale", "U", "drag along a known length of a ruler in the picture", "distance"),
-    ),
-    (
-        Tool("box", "Box", "B", "drag over something to point out", gesture=Boxer),
-        Tool("arrow", "Arrow", "A", "drag from the tail to the head", "arrow"),
-        Tool("freehand", "Freehand", "F", "drag to draw", "freehand", gesture=Tracer),
-        Tool("note", "Note", "N", "click where the note belongs", "note", 1),
-    ),
-    (
-        Tool("level", "Level", "E", "drag along a baseline to turn it level", "freehand", changes=False),
-        Tool(
-            "align",
-            "Align",
-            "P",
-            "click two points on each page, in the same order",
-            "note",
-            1,
-            changes=False,
-        ),
-    ),
-)
+_BOX = _Drawing("box", gesture=Boxer)
+DRAWINGS = {  # for every tool but Select, which draws nothing
+    Tool.COLLECT: _BOX,
+    Tool.REGION: _BOX,
+    Tool.EXCLUDE: _BOX,
+    Tool.DISTANCE: _Drawing("distance"),
+    Tool.ANGLE: _Drawing("angle", points=3),
+    Tool.SLANT: _Drawing("slant"),
+    Tool.SCALE: _Drawing("distance"),
+    Tool.BOX: _BOX,
+    Tool.ARROW: _Drawing("arrow"),
+    Tool.FREEHAND: _Drawing("freehand", gesture=Tracer),
+    Tool.NOTE: _Drawing("note", points=1),
+    Tool.LEVEL: _Drawing("freehand"),
+    Tool.ALIGN: _Drawing("note", points=1),
+}
 
 
-class Tools(QObject):
+class Toolbox(QObject):
     said = pyqtSignal(str)
     taken_up = pyqtSignal()
+    put_down = pyqtSignal()  # the tool in hand has done its work, and Select should be taken up
     collected = pyqtSignal(PagePane, tuple)  # a click, or two corners
 
     def __init__(self, parent: QObject, case: Case, desk: Desk, edits: EditQueue) -> None:
         super().__init__(parent)
         self._case, self._desk, self._edits = case, desk, edits
-        self.selectors = {pane: MarkSelector(case, pane, edits) for pane in desk.panes}
+        self.in_hand = Tool.SELECT
+        self._instructions = ""
+        self._selectors = {pane: MarkSelector(case, pane, edits) for pane in desk.panes}
         self._pins: dict[PagePane, list[Point]] = {pane: [] for pane in desk.panes}
-        self._group = QActionGroup(self)
-        self.named = {tool.name: self._action(tool) for group in GROUPS for tool in group}
-        self.named["select"].setChecked(True)
         for pane in desk.panes:
-            pane.view.set_gesture(self.selectors[pane])
+            pane.view.set_gesture(self._selectors[pane])
             pane.turned_to.connect(self._unpin)
 
-    def groups(self) -> list[list[QAction]]:
-        return [[self.named[tool.name] for tool in group] for group in GROUPS]
+    @property
+    def selector(self) -> MarkSelector:
+        """The active pane's."""
+        return self._selectors[self._desk.active]
 
-    def _action(self, tool: Tool) -> QAction:
-        hint = f"{tool.text}: {tool.hint}"
-        made = action(self, tool.text, partial(self._take_up, tool), tool.key, tool.name, hint)
-        made.setCheckable(True)
-        made.setEnabled(self._edits.allowed or not tool.changes)
-        self._group.addAction(made)
-        return made
-
-    def _take_up(self, tool: Tool) -> None:
-        self.said.emit(
-            f"{tool.text}: {tool.hint}." + " Hold Space to move the page." * (tool.name != "select")
-        )
+    def take_up(self, tool: Tool, instructions: str) -> None:
+        """The instructions are said now, and again if the tool is used wrongly."""
+        self.in_hand, self._instructions = tool, instructions
+        if tool is Tool.SELECT:
+            self.said.emit(f"{instructions}.")
+        else:
+            self.said.emit(f"{instructions}. Hold Space to move the page.")
         self._unpin()
-        if tool.name == "align":
+        if tool is Tool.ALIGN:
             self._desk.lay_over(False)
         for pane in self._desk.panes:
-            gesture: Gesture = self.selectors[pane]
-            if tool.name != "select":
+            gesture: Gesture = self._selectors[pane]
+            if tool is not Tool.SELECT:
                 pane.chosen = ""
                 show, done = partial(self._show, tool, pane), partial(self._finish, tool, pane)
-                gesture = tool.gesture(tool.points, show, done)
+                gesture = DRAWINGS[tool].gesture(DRAWINGS[tool].points, show, done)
             pane.view.set_gesture(gesture)
         self.taken_up.emit()
 
     @property
     def is_marking(self) -> bool:
         """The tool in hand is for the examiner's own work, and not for what an analyzer is given."""
-        return not any(self.named[name].isChecked() for name in ("select", "region", "exclude"))
+        return self.in_hand not in (Tool.SELECT, Tool.REGION, Tool.EXCLUDE)
 
     def escape(self) -> None:
         """Give up what is being drawn or, failing that, the tool."""
-        if not any([pane.view.gesture.cancel() for pane in self._desk.panes]):  # noqa: C419
-            self.named["select"].trigger()
+        cancelled = [pane.view.gesture.cancel() for pane in self._desk.panes]
+        if not any(cancelled):
+            self.put_down.emit()
         self._unpin()
-
-    def withdraw(self) -> None:
-        self.selectors[self._desk.active].withdraw()
-
-    def offer_in_menus(self, always: list[QAction]) -> None:
-        for pane, selector in self.selectors.items():
-            pane.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-            pane.view.customContextMenuRequested.connect(partial(selector.offer_menu, always))
 
     def _mark(self, tool: Tool, pane: PagePane, points: Points) -> Annotation:
         assert pane.page_id
-        if tool.shape == "slant":
+        drawing = DRAWINGS[tool]
+        if drawing.shape == "slant":
             points = annotations.slant_points(points[0], points[1], pane.view.turn)
-        return Annotation(pane.page_id, "freehand" if len(points) < tool.points else tool.shape, points)
+        return Annotation(pane.page_id, "freehand" if len(points) < drawing.points else drawing.shape, points)
 
     def _show(self, tool: Tool, pane: PagePane, points: Points) -> Sketch:
         return pane.sketch_of(self._mark(tool, pane, points))
@@ -145,14 +114,14 @@ class Tools(QObject):
     def _finish(self, tool: Tool, pane: PagePane, points: Points) -> None:
         assert pane.page_id
         page_id, case, region = pane.page_id, self._case, regions.around(points)
-        thin = tool.gesture is Boxer and min(region.width, region.height) < SMALLEST
-        if tool.name == "collect" and (len(points) == 1 or not thin):
+        thin = DRAWINGS[tool].gesture is Boxer and min(region.width, region.height) < SMALLEST
+        if tool is Tool.COLLECT and (len(points) == 1 or not thin):
             self.collected.emit(pane, points)
         elif thin:
-            self.said.emit(f"{tool.text}: {tool.hint}.")
-        elif tool.name in ("region", "exclude"):
-            self._edits.make(adding(case, Selection(page_id, region, exclude=tool.name == "exclude")))
-        elif tool.name == "scale":
+            self.said.emit(f"{self._instructions}.")
+        elif tool in (Tool.REGION, Tool.EXCLUDE):
+            self._edits.make(adding(case, Selection(page_id, region, exclude=tool is Tool.EXCLUDE)))
+        elif tool is Tool.SCALE:
             bench_forms.ask_scale(
                 pane,
                 case,
@@ -160,14 +129,14 @@ class Tools(QObject):
                 points,
                 lambda scale: self._edits.make(adding(case, scale, "Set", str(page_id))),
             )
-        elif tool.name == "level":
+        elif tool is Tool.LEVEL:
             (x0, y0), (x1, y1) = points
             tilt = math.degrees(math.atan2(y1 - y0, x1 - x0)) + pane.view.turn
             pane.view.set_turn(pane.view.turn - math.remainder(tilt, 180))
-            self.named["select"].trigger()
-        elif tool.name == "align":
+            self.put_down.emit()
+        elif tool is Tool.ALIGN:
             self._pin(pane, points[0])
-        elif tool.name == "note":
+        elif tool is Tool.NOTE:
             bench_forms.ask_text(pane, self._mark(tool, pane, points), partial(self._keep, pane))
         else:
             self._keep(pane, self._mark(tool, pane, points))
@@ -197,7 +166,7 @@ class Tools(QObject):
                 f"Align: {len(below)} of 2 points on the left page, {len(above)} of 2 on the right."
             )
             return
-        self.named["select"].trigger()
+        self.put_down.emit()
         try:
             self._desk.align(below, above)
             self.said.emit("Aligned. Shift and the arrow keys nudge the overlay.")

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PyQt6.QtCore import QObject, Qt
-from PyQt6.QtGui import QAction, QIcon
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -14,9 +14,6 @@ from PyQt6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
-
-from inkcase.gui.widgets.icons import icon
-from inkcase.gui.widgets.text import plain_action_text, tooltip
 
 
 def label(text: str = "", bold: bool = False, size: float = 1.0, wrap: bool = True) -> QLabel:
@@ -32,23 +29,29 @@ def label(text: str = "", bold: bool = False, size: float = 1.0, wrap: bool = Tr
     return widget
 
 
-def action(
-    owner: QObject, text: str, do: Callable[[], object], keys: str = "", picture: str = "", hint: str = ""
-) -> QAction:
-    made = QAction(icon(picture) if picture else QIcon(), text, owner)
-    made.setShortcut(keys)
-    made.setProperty("picture", picture)
-    made.setToolTip(tooltip((hint or plain_action_text(text)) + (f" ({keys})" if keys else "")))
-    made.triggered.connect(lambda: do())
-    return made
+class ActionButtons(QWidget):
+    """A panel's place for a row of buttons. The table of actions says which."""
 
+    def __init__(self, tab_after: QWidget, worded: bool = True) -> None:
+        super().__init__()
+        self._last_in_tab_order, self._worded = tab_after, worded
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(0, 0, 0, 0)
 
-def action_button(does: QAction, worded: bool = True) -> QToolButton:
-    made = QToolButton()
-    made.setDefaultAction(does)
-    if worded:
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    return made
+    def add_buttons(self, actions: list[QAction]) -> None:
+        for action in actions:
+            self._add_button(action)
+
+    def _add_button(self, action: QAction) -> None:
+        made = QToolButton()
+        made.setDefaultAction(action)
+        if self._worded:
+            made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._row.addWidget(made)
+        made.setVisible(action.isVisible())
+        action.visibleChanged.connect(lambda: made.setVisible(action.isVisible()))
+        self.setTabOrder(self._last_in_tab_order, made)
+        self._last_in_tab_order = made
 
 
 def row(*parts: QWidget | None) -> QHBoxLayout:

@@ -10,6 +10,8 @@ from PyQt6.QtWidgets import QApplication, QWidget
 
 import inkcase_resources
 
+ICON_NAME = "picture"  # a property of an action
+
 
 @cache
 def _icon(name: str, colour: str) -> QIcon:
@@ -26,8 +28,14 @@ def icon(name: str) -> QIcon:
     return _icon(name, QApplication.palette().windowText().color().name())
 
 
+def set_icon(action: QAction, name: str) -> None:
+    """The name is kept, so that `recolour_icons` can draw it again."""
+    action.setIcon(icon(name))
+    action.setProperty(ICON_NAME, name)
+
+
 def recolour_icons(window: QWidget) -> None:
     """Redraw the icons of a window's actions in the present colour of text."""
     for each in window.findChildren(QAction):
-        if picture := each.property("picture"):
+        if picture := each.property(ICON_NAME):
             each.setIcon(icon(picture))

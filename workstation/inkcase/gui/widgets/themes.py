@@ -1,19 +1,18 @@
 """Light and dark. Unless one is chosen, the system's colours are used."""
 
-from functools import cache, partial
+from functools import cache
 
-from PyQt6.QtGui import QActionGroup, QColor, QPalette
-from PyQt6.QtWidgets import QApplication, QMenu, QWidget
+from PyQt6.QtGui import QColor, QPalette
+from PyQt6.QtWidgets import QApplication, QWidget
 
-from inkcase.gui.widgets.controls import action
 from inkcase.gui.widgets.settings import settings
 
 Role = QPalette.ColorRole
-SYSTEM = "As the system"
+SYSTEM, LIGHT, DARK = "As the system", "Light", "Dark"
 # The window, lists, their alternate rows, text, faint text, and what is selected.
 COLOURS = {
-    "Light": ("#efefef", "#ffffff", "#f5f5f5", "#111111", "#7a7a7a", "#1f6fb8"),
-    "Dark": ("#35373b", "#232427", "#2b2d30", "#e8e8e8", "#909398", "#2f6fae"),
+    LIGHT: ("#efefef", "#ffffff", "#f5f5f5", "#111111", "#7a7a7a", "#1f6fb8"),
+    DARK: ("#35373b", "#232427", "#2b2d30", "#e8e8e8", "#909398", "#2f6fae"),
 }
 
 
@@ -53,15 +52,7 @@ def apply(name: str) -> None:
     QApplication.setPalette(QPalette() if name == SYSTEM else _palette(name))
 
 
-def menu(window: QWidget) -> QMenu:
-    def choose(name: str) -> None:
-        settings().setValue("theme", name)
-        apply(name)
-
-    made, group = QMenu("&Theme", window), QActionGroup(window)
-    for name in (SYSTEM, *COLOURS):
-        group.addAction(each := action(window, name, partial(choose, name)))
-        each.setCheckable(True)
-        each.setChecked(name == chosen())
-    made.addActions(group.actions())
-    return made
+def choose(name: str) -> None:
+    """Apply a theme, and remember it."""
+    settings().setValue("theme", name)
+    apply(name)
