@@ -20,14 +20,15 @@ if TYPE_CHECKING:
     from inkcase.runner.discovery import Installed
     from inkcase.sdk import Analyzer
 
+WindowRow: TypeAlias = Row[CaseOpener]
 CaseRow: TypeAlias = Row["CaseHandlers"]
 QUARTER_TURN = 90  # degrees
 
 
-def window_actions() -> list[Row[CaseOpener]]:
+def window_actions() -> list[WindowRow]:
     """Those that need no open case."""
     return [
-        Row(
+        WindowRow(
             ActionId.NEW_CASE,
             Group.CASES,
             "&New case…",
@@ -36,7 +37,7 @@ def window_actions() -> list[Row[CaseOpener]]:
             icon="new",
             places=(Place.WELCOME,),
         ),
-        Row(
+        WindowRow(
             ActionId.OPEN_CASE,
             Group.CASES,
             "&Open case…",
@@ -45,7 +46,7 @@ def window_actions() -> list[Row[CaseOpener]]:
             icon="open",
             places=(Place.WELCOME,),
         ),
-        Row(
+        WindowRow(
             ActionId.CLOSE_CASE,
             Group.CASES,
             "&Close case",
@@ -56,7 +57,7 @@ def window_actions() -> list[Row[CaseOpener]]:
         _theme(ActionId.SYSTEM_THEME, themes.SYSTEM),
         _theme(ActionId.LIGHT_THEME, themes.LIGHT),
         _theme(ActionId.DARK_THEME, themes.DARK),
-        Row(ActionId.QUIT, Group.QUIT, "&Quit", lambda window: window.close(), key="Ctrl+Q"),
+        WindowRow(ActionId.QUIT, Group.QUIT, "&Quit", lambda window: window.close(), key="Ctrl+Q"),
     ]
 
 
@@ -64,7 +65,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
     """Those of an open case. In each row, `h` is the case's handlers."""
     return [
         # Case
-        Row(
+        CaseRow(
             ActionId.IMPORT,
             Group.IMPORT,
             "&Import…",
@@ -75,7 +76,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.TOOLBAR_IMPORT,),
             changes_case=True,
         ),
-        Row(
+        CaseRow(
             ActionId.DETAILS,
             Group.RECORDS,
             "Case &details…",
@@ -84,7 +85,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             icon="details",
             changes_case=True,
         ),
-        Row(
+        CaseRow(
             ActionId.DESCRIBE,
             Group.RECORDS,
             "Describe the &item…",
@@ -93,7 +94,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.ITEM_MENU,),
             changes_case=True,
         ),
-        Row(
+        CaseRow(
             ActionId.CUSTODY,
             Group.RECORDS,
             "&Custody…",
@@ -102,7 +103,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             hint="Who has held each item",
             places=(Place.ITEM_MENU,),
         ),
-        Row(
+        CaseRow(
             ActionId.SEARCH,
             Group.RECORDS,
             "&Search",
@@ -110,7 +111,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             key="Ctrl+F",
             icon="search",
         ),
-        Row(
+        CaseRow(
             ActionId.HISTORY,
             Group.RECORDS,
             "&History…",
@@ -119,7 +120,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             icon="history",
             hint="Every run, and the log",
         ),
-        Row(
+        CaseRow(
             ActionId.OPINION,
             Group.SIGNOFF,
             "My &opinion…",
@@ -129,7 +130,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             hint="Your opinion on the case",
             changes_case=True,
         ),
-        Row(
+        CaseRow(
             ActionId.REVIEW,
             Group.SIGNOFF,
             "Second examiner's re&view…",
@@ -138,7 +139,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             icon="review",
             changes_case=True,
         ),
-        Row(
+        CaseRow(
             ActionId.REPORT,
             Group.SIGNOFF,
             "&Report…",
@@ -148,23 +149,25 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             hint="Arrange, preview and issue",
             places=(Place.TOOLBAR_REPORT,),
         ),
-        Row(ActionId.REPORTS, Group.SIGNOFF, "Iss&ued reports…", lambda h: h.signoff.show_issued()),
-        Row(
+        CaseRow(ActionId.REPORTS, Group.SIGNOFF, "Iss&ued reports…", lambda h: h.signoff.show_issued()),
+        CaseRow(
             ActionId.EXPORT_ORIGINALS,
             Group.EXPORT,
             "&Export the originals…",
             lambda h: h.exports.export_originals(),
             icon="export",
         ),
-        Row(
+        CaseRow(
             ActionId.EXPORT_RESULTS,
             Group.EXPORT,
             "Export the resu&lts as CSV…",
             lambda h: h.exports.export_results(),
         ),
-        Row(ActionId.VERIFY, Group.EXPORT, "Veri&fy the case", lambda h: h.monitor.verify(), icon="verify"),
+        CaseRow(
+            ActionId.VERIFY, Group.EXPORT, "Veri&fy the case", lambda h: h.monitor.verify(), icon="verify"
+        ),
         # Edit
-        Row(
+        CaseRow(
             ActionId.UNDO,
             Group.UNDO,
             "&Undo",
@@ -178,7 +181,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             current_text=lambda h: _with_step("&Undo", h.space.edits.to_undo),
             hint_ending=lambda h: _step_hint(h.space.edits.to_undo),
         ),
-        Row(
+        CaseRow(
             ActionId.REDO,
             Group.UNDO,
             "&Redo",
@@ -193,7 +196,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             current_text=lambda h: _with_step("&Redo", h.space.edits.to_redo),
             hint_ending=lambda h: _step_hint(h.space.edits.to_redo),
         ),
-        Row(
+        CaseRow(
             ActionId.WITHDRAW,
             Group.WITHDRAW,
             "&Withdraw",
@@ -204,8 +207,10 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.NOTEBOOK_MENU, Place.CHART_MENU),
             changes_case=True,
         ),
-        Row(ActionId.ESCAPE, Group.WITHDRAW, "&Stop drawing", lambda h: h.space.tools.escape(), key="Esc"),
-        Row(
+        CaseRow(
+            ActionId.ESCAPE, Group.WITHDRAW, "&Stop drawing", lambda h: h.space.tools.escape(), key="Esc"
+        ),
+        CaseRow(
             ActionId.COPY,
             Group.COPY,
             "Co&py the result",
@@ -213,7 +218,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             key="Ctrl+Shift+C",
         ),
         # Only in a page's context menu
-        Row(
+        CaseRow(
             ActionId.REWORD_MARK,
             None,
             "Change its words…",
@@ -222,7 +227,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             changes_case=True,
             visible=lambda h: h.space.tools.selector.can_reword,
         ),
-        Row(
+        CaseRow(
             ActionId.WITHDRAW_MARK,
             None,
             "Withdraw",
@@ -232,7 +237,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             visible=lambda h: h.space.tools.selector.chosen is not None,
             current_text=lambda h: f"Withdraw {escape_ampersands(h.space.tools.selector.chosen_name)}",
         ),
-        Row(
+        CaseRow(
             ActionId.WITHDRAW_RULER,
             None,
             "Withdraw the ruler's scale",
@@ -242,7 +247,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             visible=lambda h: h.bench.ruler() is not None,
         ),
         # View
-        Row(
+        CaseRow(
             ActionId.ZOOM_IN,
             Group.ZOOM,
             "Zoom &in",
@@ -250,8 +255,8 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             key="Ctrl++",
             other_keys=("Ctrl+=",),
         ),
-        Row(ActionId.ZOOM_OUT, Group.ZOOM, "Zoom &out", lambda h: h.view.zoom_out(), key="Ctrl+-"),
-        Row(
+        CaseRow(ActionId.ZOOM_OUT, Group.ZOOM, "Zoom &out", lambda h: h.view.zoom_out(), key="Ctrl+-"),
+        CaseRow(
             ActionId.FIT,
             Group.ZOOM,
             "&Fit the pages",
@@ -260,14 +265,14 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             icon="fit",
             places=(Place.PAGE_MENU,),
         ),
-        Row(
+        CaseRow(
             ActionId.ACTUAL_PIXELS,
             Group.ZOOM,
             "&Actual pixels",
             lambda h: h.view.show_actual_pixels(),
             key="Ctrl+1",
         ),
-        Row(
+        CaseRow(
             ActionId.TURN_LEFT,
             Group.TURN,
             "Turn left",
@@ -276,7 +281,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             icon="turn left",
             places=(Place.PAGE_MENU, Place.TURN_BUTTONS),
         ),
-        Row(
+        CaseRow(
             ActionId.TURN_RIGHT,
             Group.TURN,
             "Turn right",
@@ -285,14 +290,14 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             icon="turn right",
             places=(Place.PAGE_MENU, Place.TURN_BUTTONS),
         ),
-        Row(
+        CaseRow(
             ActionId.UPRIGHT,
             Group.TURN,
             "&Upright",
             lambda h: h.space.desk.active.view.set_turn(0),
             places=(Place.PAGE_MENU,),
         ),
-        Row(
+        CaseRow(
             ActionId.PREVIOUS_PAGE,
             Group.PAGING,
             "&Previous page",
@@ -300,7 +305,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             key="PgUp",
             keys_need_page_focus=True,
         ),
-        Row(
+        CaseRow(
             ActionId.NEXT_PAGE,
             Group.PAGING,
             "&Next page",
@@ -308,7 +313,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             key="PgDown",
             keys_need_page_focus=True,
         ),
-        Row(
+        CaseRow(
             ActionId.LINK,
             Group.LOOKING,
             "&Link",
@@ -319,7 +324,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.TOOLBAR_BENCH,),
             checked=lambda h: h.space.desk.linked,
         ),
-        Row(
+        CaseRow(
             ActionId.OVERLAY,
             Group.LOOKING,
             "O&verlay",
@@ -330,7 +335,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.TOOLBAR_BENCH,),
             checked=lambda h: h.space.left.overlay is not None,
         ),
-        Row(
+        CaseRow(
             ActionId.LOUPE,
             Group.LOOKING,
             "Loup&e",
@@ -341,7 +346,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.TOOLBAR_BENCH,),
             checked=lambda h: h.space.left.view.loupe,
         ),
-        Row(
+        CaseRow(
             ActionId.HIDE_MARKS,
             Group.LOOKING,
             "&Hide all marks",
@@ -349,7 +354,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             key="H",
             checked=lambda h: h.space.left.bare,
         ),
-        Row(
+        CaseRow(
             ActionId.ON_LEFT,
             Group.SIDES,
             "Show the item on the left",
@@ -357,7 +362,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             key="1",
             places=(Place.ITEM_MENU,),
         ),
-        Row(
+        CaseRow(
             ActionId.ON_RIGHT,
             Group.SIDES,
             "Show the item on the right",
@@ -365,10 +370,10 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             key="2",
             places=(Place.ITEM_MENU,),
         ),
-        Row(
+        CaseRow(
             ActionId.SWAP, Group.SIDES, "S&wap the pages", lambda h: h.space.desk.swap(), key="W", icon="swap"
         ),
-        Row(
+        CaseRow(
             ActionId.STACKED,
             Group.SIDES,
             "One above the other",
@@ -376,22 +381,22 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             key="T",
             checked=lambda h: h.space.desk.stacked,
         ),
-        Row(
+        CaseRow(
             ActionId.FINDINGS,
             Group.PANELS,
             "Findings",
             lambda h: h.space.show_tab(h.space.findings),
             key="F5",
         ),
-        Row(ActionId.LOOK, Group.PANELS, "Look", lambda h: h.space.show_tab(h.space.look_tab), key="F6"),
-        Row(
+        CaseRow(ActionId.LOOK, Group.PANELS, "Look", lambda h: h.space.show_tab(h.space.look_tab), key="F6"),
+        CaseRow(
             ActionId.NOTEBOOK,
             Group.PANELS,
             "Notebook",
             lambda h: h.space.show_tab(h.space.notebook),
             key="F7",
         ),
-        Row(
+        CaseRow(
             ActionId.CHART,
             Group.PANELS,
             "&Chart",
@@ -402,7 +407,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.TOOLBAR_BENCH,),
             checked=lambda h: not h.space.chart.isHidden(),
         ),
-        Row(
+        CaseRow(
             ActionId.ITEMS,
             Group.PANELS,
             "List of items",
@@ -410,7 +415,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             key="F9",
             checked=lambda h: not h.space.items.isHidden(),
         ),
-        Row(
+        CaseRow(
             ActionId.SIDE_PANEL,
             Group.PANELS,
             "Side panel",
@@ -513,7 +518,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             changes_case=False,
             places=(Place.OVERLAY_BUTTONS,),
         ),
-        Row(
+        CaseRow(
             ActionId.FIGURE,
             Group.FIGURE,
             "Save as &figure…",
@@ -527,7 +532,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
         ),
         # Analyse
         *_comparers(analyzers.with_role("compare")),
-        Row(
+        CaseRow(
             ActionId.RANK,
             Group.COMPARE,
             "Ran&k writers…",
@@ -536,14 +541,14 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             icon="rank",
             places=(Place.COMPARE_DROPDOWN,),
         ),
-        Row(
+        CaseRow(
             ActionId.CALIBRATION,
             Group.COMPARE,
             "Choose a &calibration…",
             lambda h: h.comparison.choose_calibration(),
             changes_case=True,
         ),
-        Row(
+        CaseRow(
             ActionId.SIMILAR,
             Group.SIMILAR,
             "Find &similar",
@@ -555,7 +560,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             changes_case=True,
             enabled=lambda h: h.space.chart.has_instances,
         ),
-        Row(
+        CaseRow(
             ActionId.DISMISS_PROPOSALS,
             None,
             "Dismiss all",
@@ -564,7 +569,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.CHART_BUTTONS,),
             visible=lambda h: h.space.chart.has_proposals,
         ),
-        Row(
+        CaseRow(
             ActionId.COMPARE_COLLECTED,
             None,
             "Compare",
@@ -576,7 +581,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             visible=lambda h: bool(h.space.chart.comparer()),
             current_text=lambda h: _compare_word(h.space.chart.word),
         ),
-        Row(
+        CaseRow(
             ActionId.READ,
             Group.READ,
             "Read",
@@ -589,7 +594,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             changes_case=True,
         ),
         *(_reader(name, analyzer) for name, analyzer in analyzers.with_role("read").items()),
-        Row(
+        CaseRow(
             ActionId.READ_ALL,
             Group.READ,
             "Read every page",
@@ -597,7 +602,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.READ_DROPDOWN,),
             changes_case=True,
         ),
-        Row(
+        CaseRow(
             ActionId.OUTLINE,
             Group.READ,
             "Outline a missed grid…",
@@ -605,7 +610,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.READ_DROPDOWN,),
             changes_case=True,
         ),
-        Row(
+        CaseRow(
             ActionId.LIVE,
             Group.READ,
             "&Live…",
@@ -616,7 +621,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.TOOLBAR_ANALYSE,),
             changes_case=True,
         ),
-        Row(
+        CaseRow(
             ActionId.FIRST_CAMERA,
             None,
             "Camera 1",
@@ -624,7 +629,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.LIVE_SOURCES,),
             changes_case=True,
         ),
-        Row(
+        CaseRow(
             ActionId.SECOND_CAMERA,
             None,
             "Camera 2",
@@ -632,7 +637,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.LIVE_SOURCES,),
             changes_case=True,
         ),
-        Row(
+        CaseRow(
             ActionId.VIDEO_FILE,
             None,
             "Video file…",
@@ -641,15 +646,15 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             changes_case=True,
         ),
         # Help
-        Row(ActionId.KEYS, Group.HELP, "&Keyboard and mouse", lambda h: h.show_key_sheet(), key="F1"),
+        CaseRow(ActionId.KEYS, Group.HELP, "&Keyboard and mouse", lambda h: h.show_key_sheet(), key="F1"),
     ]
 
 
 # Rows that come in families
 
 
-def _theme(action_id: ActionId, name: str) -> Row[CaseOpener]:
-    return Row(
+def _theme(action_id: ActionId, name: str) -> WindowRow:
+    return WindowRow(
         action_id,
         Group.THEMES,
         name,
@@ -671,7 +676,7 @@ def _tool(
     places: tuple[Place, ...] = (),
 ) -> CaseRow:
     hint = f"{text}: {how_to_use}"
-    return Row(
+    return CaseRow(
         action_id,
         group,
         text,
@@ -699,7 +704,7 @@ def _comparer(name: str, analyzer: "Analyzer", is_default: bool) -> CaseRow:
         text = "Compare"
     else:
         text = escape_ampersands(analyzer.title)
-    row: CaseRow = Row(
+    row = CaseRow(
         AnalyzerActionId(name),
         Group.COMPARE,
         text,
@@ -715,7 +720,7 @@ def _comparer(name: str, analyzer: "Analyzer", is_default: bool) -> CaseRow:
 
 
 def _reader(name: str, analyzer: "Analyzer") -> CaseRow:
-    return Row(
+    return CaseRow(
         AnalyzerActionId(name),
         Group.READ,
         f"Read as {escape_ampersands(analyzer.title)}",
