@@ -37,7 +37,7 @@ class Exits(Chatters):
 
 class Raises(Chatters):
     def describe(self, sample, task):
-        raise ZeroDivisionError("a bug")
+        raise ZeroDivisionError(f"a bug at {sample.page.width} pixels")
 
 
 def sleeper(task):

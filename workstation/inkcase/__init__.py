@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+__version__ = "0.3.0"
+
 
 def home() -> Path:
     """Where a user's calibrations and window settings are kept."""

@@ -2,4 +2,11 @@
 
 from inkcase.sdk import Analyzer
 
-EQUATION = Analyzer("Maths", "read", "inkcase_plugins.equation.reader:EquationReader", "1", time_limit=60)
+EQUATION = Analyzer(
+    "Maths",
+    "read",
+    "inkcase_plugins.equation.reader:EquationReader",
+    "1",
+    time_limit=60,
+    diagnostics=("symbols",),
+)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from inkcase.sdk import Described, Finding, Settings, verbal
+from inkcase.sdk import SAME_WRITER, Described, Finding, Settings, verbal
 from inkcase_plugins.common.comparison import explanation
 from inkcase_plugins.common.comparison.fusion import FusedComparer, Side, refuse_same_ink
 from inkcase_plugins.writer import wording
@@ -42,25 +42,16 @@ class Hybrid(FusedComparer):
         first, second = self.side(questioned, "questioned"), self.side(known, "known")
         calibration = self.calibration(settings)
         weighed = self.weigh(first, second, calibration)
-        refuse_same_ink(first, second, weighed.evidence)
-        llr = weighed.evidence.log10_lr
+        refuse_same_ink(first, second, weighed.ratio)
+        ratio = weighed.ratio
         remarks = explanation.unused(questioned, first.samples) + explanation.unused(known, second.samples)
         questioned_style, known_style = self.style(first.samples), self.style(second.samples)
         if {questioned_style, known_style} == {"joined", "unjoined"}:
             remarks.append(wording.STYLES.format(questioned=questioned_style, known=known_style))
-            llr = max(llr, STYLE_LIMIT)
-        capped = weighed.evidence.capped and llr == weighed.evidence.log10_lr
-        statement = verbal.statement(llr)
-        if capped:
-            statement += " The ratio is capped at what the reference data can support."
-        data: dict[str, object] = {
-            "log10_lr": round(llr, 4),
-            "capped": capped,
-            "score": round(weighed.score, 4),
-        }
-        data |= {"amount": round(weighed.amount, 2), "calibration": calibration.name}
-        data |= {"families": {family: round(score, 3) for family, score in weighed.scores.items()}}
-        finding = Finding(verbal.headline(llr), statement, data=data, remarks=tuple(remarks))
+            if ratio.log10 < STYLE_LIMIT:
+                ratio = replace(ratio, log10=STYLE_LIMIT, capped=False)
+        families = {family: round(score, 3) for family, score in weighed.scores.items()}
+        finding = replace(verbal.finding(ratio, SAME_WRITER, families=families), remarks=tuple(remarks))
         if not explain:
             return finding
         agreement = self.agreement(second, calibration)
@@ -68,9 +59,9 @@ class Hybrid(FusedComparer):
         finding = replace(
             finding,
             remarks=(*explanation.disagreement(agreement), *remarks),
-            plots=(calibration.plot(llr, weighed.amount),),
+            plots=(calibration.plot(ratio.log10, weighed.amount),),
             tables=(
-                explanation.contributions(shares, calibration, weighed.amount, llr),
+                explanation.contributions(shares, calibration, weighed.amount, ratio.log10),
                 wording.measures(first.samples, second.samples),
                 *explanation.agreement_table(agreement),
             ),

@@ -1,8 +1,9 @@
 import pytest
 
-from inkcase.cases.runs import analysis
+from inkcase.cases.runs import kinds
 from inkcase.cases.storage.verify import verify
 from inkcase.runner.discovery import installed
+from inkcase.runner.pool import Pool
 from inkcase.sdk import Cancelled, InkcaseError, Task
 from tests.support import faulty
 from tests.support.samples import add
@@ -23,7 +24,7 @@ def test_a_misbehaving_plugin_is_recorded_and_survived(
 ):
     add(case, pool, scans["q"], "questioned")
     add(case, pool, scans["same"], "known", "A")
-    (result,) = analysis.run(case, pool, name, Task())
+    (result,) = kinds.run(case, pool, name, Task())
     assert result.status == status and words in result.statement
     assert add(case, pool, scans["other"]).item and verify(case.store, Task()) == []
 
@@ -41,3 +42,18 @@ def test_workers_stay_warm_until_a_job_is_cancelled(pool):
     with pytest.raises(Cancelled):
         pool.call(faulty.sleeper, task=task)
     assert pool.call(faulty.process_id, task=Task()) != first
+
+
+@pytest.mark.parametrize("debug", ["1", ""])
+def test_debugging_shows_a_plugins_traceback_and_no_evidence(
+    faulty_plugins, case, pool, scans, capfd, monkeypatch, debug
+):
+    add(case, pool, scans["q"], "questioned")
+    add(case, pool, scans["same"], "known", "Jo Suspect")
+    monkeypatch.setenv("INKCASE_DEBUG", debug)
+    with Pool(1) as fresh:
+        (result,) = kinds.run(case, fresh, "raises", Task())
+    log = capfd.readouterr().err
+    assert ('faulty.py", line' in log and "ZeroDivisionError" in log) if debug else log == ""
+    assert "2100 pixels" in result.statement
+    assert not any(evidence in log for evidence in ("2100 pixels", "q.png", "Jo Suspect"))

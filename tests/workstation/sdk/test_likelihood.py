@@ -52,12 +52,12 @@ def test_equal_error_rate_of_two_gaussians():
 
 def test_calibration_finds_the_true_ratio_caps_it_and_refuses_less_writing():
     fitted = calibration.fit("test", "", gaussian_trials(np.random.default_rng(1)), [])
-    assert fitted.evidence(2.0, 10).log10_lr == pytest.approx(1.5 / np.log(10), abs=0.1)
-    extreme = fitted.evidence(30, 10)
-    assert extreme.capped and extreme.log10_lr <= np.log10(60 * 59 / 2 + 1)
+    assert fitted.ratio(2.0, 10).log10 == pytest.approx(1.5 / np.log(10), abs=0.1)
+    extreme = fitted.ratio(30, 10)
+    assert extreme.capped and extreme.log10 <= np.log10(60 * 59 / 2 + 1)
     assert from_json_value(calibration.Calibration, to_json_value(fitted)) == fitted
     with pytest.raises(Unsuitable, match="less writing"):
-        fitted.evidence(2.0, 3)
+        fitted.ratio(2.0, 3)
 
 
 def test_too_few_writers_are_refused():

@@ -21,10 +21,10 @@ def compare_files(
     explain: bool = False,
 ) -> Iterator[Finding]:
     """A finding for each pair, in order. A file that cannot be read fails only the pairs that it is in."""
-    quiet = Task(stop=task.stop)
+    quiet = task.quiet()
 
     def describe(path: Path) -> list[Described] | InkcaseError:
-        source = jobs.Source(path.name, path, password)
+        source = jobs.Source.of_file(path, password)
         try:
             return list(pool.stream(jobs.describe, analyzer, source, task=quiet, limit=analyzer.time_limit))
         except InkcaseError as error:
@@ -40,10 +40,13 @@ def compare_files(
         else:
             described[path] = result
 
+    def first_failure(pair: Pair) -> str:
+        if not failures:
+            return ""
+        return next((failures[path] for side in pair for path in side if path in failures), "")
+
     def compare(chunk: Sequence[Pair]) -> list[Finding]:
-        causes = [
-            failures and next((failures[p] for s in pair for p in s if p in failures), "") for pair in chunk
-        ]
+        causes = [first_failure(pair) for pair in chunk]
         index: dict[Path, int] = {}
         numbered = [
             [[index.setdefault(path, len(index)) for path in side] for side in pair]

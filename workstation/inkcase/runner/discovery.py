@@ -1,10 +1,12 @@
 """Lists the installed analyzers without loading their models."""
 
+import logging
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
 
-from inkcase.sdk import Analyzer, InkcaseError
+from inkcase.sdk import Analyzer, InkcaseError, Settings
+from inkcase.sdk.analyzer import RunKind
 
 GROUP = "inkcase.analyzers"
 AUTO = "auto"  # stands for every reader
@@ -15,7 +17,7 @@ class Installed:
     analyzers: dict[str, Analyzer]
     broken: dict[str, str]  # why each of these could not be listed
 
-    def get(self, name: str, role: str | None = None) -> Analyzer:
+    def get(self, name: str, role: RunKind | None = None) -> Analyzer:
         if name in self.broken:
             raise InkcaseError(f"The analyzer “{name}” is broken: {self.broken[name]}")
         choices = self.with_role(role) if role else self.analyzers
@@ -35,11 +37,11 @@ class Installed:
         """The name of the first comparer for that word, or for any writing."""
         return next((name for name, each in self.with_role("compare").items() if each.word == word), None)
 
-    def with_role(self, role: str) -> dict[str, Analyzer]:
+    def with_role(self, role: RunKind) -> dict[str, Analyzer]:
         return {name: analyzer for name, analyzer in self.analyzers.items() if analyzer.role == role}
 
 
-def reading_settings(kind: str) -> dict[str, bool]:
+def reading_settings(kind: str) -> Settings:
     return {"unasked": True} if kind == AUTO else {}
 
 
@@ -54,5 +56,6 @@ def installed() -> Installed:
                 raise TypeError(f"{entry.value} is not an inkcase.sdk.Analyzer")
             found.analyzers[entry.name] = analyzer
         except (Exception, SystemExit) as error:
+            logging.getLogger(__name__).exception("The analyzer %s could not be listed", entry.name)
             found.broken[entry.name] = f"{type(error).__name__}: {error}"
     return found

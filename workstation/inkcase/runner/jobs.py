@@ -2,12 +2,13 @@
 
 import hashlib
 import pkgutil
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from inkcase.files.names import name_as_text
 from inkcase.imaging.decode.document import Document, encode, read_file
 from inkcase.imaging.decode.limits import Undecodable
 from inkcase.sdk import (
@@ -22,7 +23,18 @@ from inkcase.sdk import (
     Unsuitable,
 )
 
-THUMBNAIL = 128
+# A thumbnail is a JPEG. The page, and the scan without what covers it, are PNGs. These names are stored.
+PictureKind = Literal["thumbnail", "page", "scan"]
+PAIRS_A_REPLY = 250
+
+
+@dataclass(frozen=True)
+class OpenSource:
+    document: Document
+    sizes: Mapping[int, tuple[int, int]]
+
+    def page(self, number: int) -> Page:
+        return self.document.page(number, self.sizes.get(number))
 
 
 @dataclass(frozen=True)
@@ -32,12 +44,19 @@ class Source:
     name: str
     content: Path | bytes
     password: str | None = None
+    # The width and height that a case has for each page. Its regions are in those pixels, so they hold even
+    # if today's decoder would choose others.
+    sizes: Mapping[int, tuple[int, int]] = field(default_factory=dict)
+
+    @classmethod
+    def of_file(cls, path: Path, password: str | None = None) -> "Source":
+        return cls(name_as_text(path), path, password)
 
     def read(self) -> bytes:
         return self.content if isinstance(self.content, bytes) else read_file(self.content)
 
-    def open(self) -> Document:
-        return Document(self.read(), self.name, self.password)
+    def open(self) -> OpenSource:
+        return OpenSource(Document(self.read(), self.name, self.password), self.sizes)
 
 
 @dataclass(frozen=True)
@@ -59,7 +78,8 @@ class PageFacts:
     height: int = 0
     dpi: float | None = None
     notes: tuple[str, ...] = ()
-    pictures: tuple[tuple[str, bytes], ...] = ()
+    pictures: Mapping[PictureKind, bytes] = field(default_factory=dict)
+    locked: bool = False  # the file needed its password
     error: str = ""
 
 
@@ -72,31 +92,47 @@ def models(task: Task, analyzer: Analyzer) -> Iterator[dict[str, str]]:
     yield engine(analyzer).models()
 
 
-def inspect(task: Task, source: Source, pictures: Sequence[str] = ()) -> Iterator[PageFacts]:
-    """Each page, with the `pictures` asked for: "thumbnail" (a JPEG) and "page" (a PNG)."""
+def as_png(page: Page) -> bytes:
+    return encode(page.pixels, compress_level=3, dpi=(page.dpi, page.dpi) if page.dpi else None)
+
+
+def _pictures(
+    document: Document, number: int, page: Page, wanted: Sequence[PictureKind]
+) -> dict[PictureKind, bytes]:
+    made: dict[PictureKind, bytes] = {}
+    if "thumbnail" in wanted:
+        from inkcase.imaging.display.thumbnails import close_up  # OpenCV is loaded only if it is needed
+
+        made["thumbnail"] = encode(close_up(page.pixels), "JPEG")
+    if "page" in wanted:
+        made["page"] = as_png(page)
+    if "scan" in wanted and (scan := document.bare_scan(number)):
+        made["scan"] = as_png(scan)
+    return made
+
+
+def inspect(task: Task, source: Source, pictures: Sequence[PictureKind] = ()) -> Iterator[PageFacts]:
+    """Each page, with those of the `pictures` that it has."""
     data = source.read()
     document, sha256 = Document(data, source.name, source.password), hashlib.sha256(data).hexdigest()
     for number in document.numbers:
         try:
             page = document.page(number)
+            made = _pictures(document, number, page, pictures)
         except Undecodable as error:
             yield PageFacts(number, sha256, error=str(error))
             continue
-        options: dict[str, dict[str, Any]] = {
-            "thumbnail": {"kind": "JPEG", "longest": THUMBNAIL},
-            "page": {"compress_level": 3, "dpi": (page.dpi, page.dpi) if page.dpi else None},
-        }
-        made = tuple((kind, encode(page.pixels, **options[kind])) for kind in pictures)
-        yield PageFacts(number, sha256, page.width, page.height, page.dpi, page.notes, made)
+        yield PageFacts(number, sha256, page.width, page.height, page.dpi, page.notes, made, document.locked)
 
 
 def samples(source: Source, parts: Sequence[Part] | None) -> Iterator[tuple[Part, Sample | Undecodable]]:
     """The parts of a source, or with None all its pages. Neighbouring parts share one decoding."""
-    document = source.open()
+    opened = source.open()
+    document = opened.document
     decoded: dict[int, Page] = {}
     for part in parts or [Part(document.page_name(number), number) for number in document.numbers]:
         try:
-            decoded = decoded if part.page in decoded else {part.page: document.page(part.page)}
+            decoded = decoded if part.page in decoded else {part.page: opened.page(part.page)}
         except Undecodable as error:
             yield part, error
             continue
@@ -133,5 +169,5 @@ def compare(
         except Unsuitable as reason:
             return Finding.unsuitable(str(reason))
 
-    for start in range(0, len(pairs), 250):
-        yield [one(*pair) for pair in pairs[start : start + 250]]
+    for start in range(0, len(pairs), PAIRS_A_REPLY):
+        yield [one(*pair) for pair in pairs[start : start + PAIRS_A_REPLY]]

@@ -13,6 +13,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
+from inkcase import logs
 from inkcase.sdk import InkcaseError, Task
 
 T = TypeVar("T")
@@ -29,7 +30,7 @@ class _Worker:
             [sys.executable, "-P", "-m", "inkcase.runner.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=None if os.environ.get("INKCASE_DEBUG") else subprocess.DEVNULL,
+            stderr=None if logs.debugging() else subprocess.DEVNULL,
             env=os.environ | _ONE_THREAD | _KEEP_MEMORY,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )

@@ -6,7 +6,17 @@ from heapq import merge
 
 from inkcase.imaging.decode.document import encode
 from inkcase.runner.jobs import Part, Source, engine, samples
-from inkcase.sdk import Analyzer, Finding, InkcaseError, Reading, Sample, Settings, Task, Unsuitable
+from inkcase.sdk import (
+    Analyzer,
+    Finding,
+    InkcaseError,
+    PageConcluder,
+    Reading,
+    Sample,
+    Settings,
+    Task,
+    Unsuitable,
+)
 
 
 @dataclass(frozen=True)
@@ -26,7 +36,7 @@ class PageRead:
 
 def _concluded(analyzer: Analyzer, readings: Sequence[Reading]) -> list[Finding]:
     reader = engine(analyzer)
-    if hasattr(reader, "conclude_page"):
+    if isinstance(reader, PageConcluder):
         return reader.conclude_page(readings)
     return [reader.conclude(each) for each in readings]
 

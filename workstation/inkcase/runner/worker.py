@@ -1,5 +1,6 @@
 """The worker process: reads (function, arguments), calls it, and sends back what it yields."""
 
+import logging
 import os
 import pickle
 import queue
@@ -7,7 +8,10 @@ import sys
 import threading
 from typing import IO, Any
 
+from inkcase import logs
 from inkcase.sdk import InkcaseError, Task
+
+_log = logging.getLogger("inkcase.runner.worker")
 
 
 def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[Any]") -> None:
@@ -19,6 +23,7 @@ def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[Any]") -> None:
 
 
 def main() -> None:
+    logs.configure()
     # The pipes are moved aside so that a plugin's print() or input() cannot disturb them.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nothing = os.open(os.devnull, os.O_RDWR)
@@ -37,12 +42,15 @@ def main() -> None:
         request = inbox.get()
         try:
             function, arguments = pickle.loads(request)
+            _log.debug("Starting %s.%s", function.__module__, function.__qualname__)
             for value in function(task, *arguments):
                 send("value", value)
             send("done", None)
         except InkcaseError as error:
+            _log.debug("The job was refused", exc_info=True)
             send("error", error)
         except Exception as error:
+            _log.exception("The job failed")
             cause = " ".join(str(error).split())
             send("error", InkcaseError(f"The analysis failed: {type(error).__name__}: {cause}"))
 

@@ -10,6 +10,7 @@ import numpy as np
 from inkcase.sdk import verbal
 from inkcase.sdk.errors import InkcaseError, Unsuitable
 from inkcase.sdk.finding import Plot, Series
+from inkcase.sdk.likelihood import LikelihoodRatio
 from inkcase.sdk.performance import Floats, Performance, Trials, empirical_bounds
 
 FEWEST_WRITERS = 20  # with same-writer pairs from different documents, for each band of amount
@@ -27,18 +28,6 @@ class Band:
     upper: float
     same: tuple[float, ...]  # the density of same-writer pairs along AXIS
     different: tuple[float, ...]
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """A likelihood ratio, with the cap that applies to it."""
-
-    log10_lr: float
-    uncapped: float
-
-    @property
-    def capped(self) -> bool:
-        return self.log10_lr != self.uncapped
 
 
 @dataclass(frozen=True)
@@ -60,10 +49,12 @@ class Calibration:
         uncapped = slope * scores + offset
         return np.minimum(np.maximum(uncapped, lower), upper), uncapped
 
-    def evidence(self, score: float, amount: float) -> Evidence:
+    def ratio(self, score: float, amount: float) -> LikelihoodRatio:
+        """Raises Unsuitable for less writing than the calibration speaks for."""
         if amount < self.least:
             raise Unsuitable(f"there is less writing than the calibration “{self.name}” covers")
-        return Evidence(*map(float, self.llrs(score, amount)))
+        log10, uncapped = map(float, self.llrs(score, amount))
+        return LikelihoodRatio(log10, log10 != uncapped, score, amount, self.name, uncapped)
 
     def plot(self, log10_lr: float, amount: float) -> Plot:
         """The result placed on the distributions of the nearest band."""

@@ -1,9 +1,14 @@
-"""What an analyzer returns: plain data, which the host stores and draws without the plugin."""
+"""What an analyzer returns: plain data, which the host stores and draws without the plugin.
+
+Every place is in pixels of the whole upright page, as (x, y) from its top left corner.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Point = tuple[float, float]
+from inkcase.sdk.likelihood import LikelihoodRatio
+
+Point = tuple[float, float]  # x to the right, then y down
 # Each tone has its own line pattern as well as its colour.
 Tone = Literal["plain", "note", "good", "bad", "doubt"]
 
@@ -40,6 +45,8 @@ class Figure:
 
 @dataclass(frozen=True)
 class Series:
+    """One curve. Its points are in the units of its plot's axes, with y upwards."""
+
     label: str
     points: tuple[Point, ...]
     tone: Tone = "note"
@@ -91,6 +98,7 @@ class Reading:
 
     @property
     def area(self) -> float:
+        """Within the outline, in square pixels."""
         following = self.outline[1:] + self.outline[:1]
         return abs(sum(a[0] * b[1] - a[1] * b[0] for a, b in zip(self.outline, following, strict=True))) / 2
 
@@ -105,6 +113,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Finding:
+    """One result, with all that the window and the report show of it."""
+
     headline: str  # a few words for a list
     statement: str  # the result in a sentence or two
     status: Literal["ok", "unsuitable", "error"] = "ok"
@@ -120,6 +130,10 @@ class Finding:
     flagged: tuple[str, ...] = ()  # names of the fields that a person should check
     steps: tuple[Step, ...] = ()
     clipboard: str = ""  # the result as text to paste elsewhere
+
+    @property
+    def ratio(self) -> LikelihoodRatio | None:
+        return LikelihoodRatio.from_data(self.data)
 
     @classmethod
     def unsuitable(cls, reason: str) -> "Finding":

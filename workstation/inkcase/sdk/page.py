@@ -12,7 +12,7 @@ class Page:
     """An upright page with square pixels."""
 
     pixels: NDArray[np.uint8]  # (height, width) grey or (height, width, 3) RGB
-    dpi: float | None = None  # None if the scale is unknown
+    dpi: float | None = None  # pixels to an inch of the paper; None if the scale is unknown
     notes: tuple[str, ...] = ()  # what an examiner should know about how it was stored
 
     @property
@@ -25,6 +25,7 @@ class Page:
 
     @cached_property
     def gray(self) -> NDArray[np.uint8]:
+        """(height, width), with 255 for white."""
         import cv2
 
         if self.pixels.ndim == 2:
@@ -34,7 +35,7 @@ class Page:
 
 @dataclass(frozen=True)
 class Region:
-    """A rectangle on a page."""
+    """A rectangle of page pixels: columns x to x + width − 1, and rows y to y + height − 1."""
 
     x: int
     y: int
@@ -57,11 +58,12 @@ class Sample:
 
     @property
     def area(self) -> Region:
+        """Where `gray` lies on the page. Add its x and y to a place in `gray` to get page coordinates."""
         return self.region or Region(0, 0, self.page.width, self.page.height)
 
     @cached_property
     def gray(self) -> NDArray[np.uint8]:
-        """The grey pixels of `area`, with excluded regions painted in the shade of their paper."""
+        """(area.height, area.width), with excluded regions painted in the shade of their paper."""
         gray = self.page.gray[self.area.within(Region(0, 0, 0, 0))]
         gray = gray.copy() if self.excluded else np.ascontiguousarray(gray)
         for region in self.excluded:

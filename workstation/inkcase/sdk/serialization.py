@@ -1,46 +1,51 @@
-"""Dataclasses to JSON values and back, by their annotations."""
+"""Dataclasses to JSON values and back, checked against their annotations."""
 
-import base64
-import dataclasses
-import types
-from collections.abc import Callable
-from functools import cache
-from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
+import json
+from typing import Any, TypeVar
+
+import msgspec
 
 T = TypeVar("T")
 
 
+class InvalidValue(ValueError):
+    """A JSON value does not fit the type that it is read as. The message says where."""
+
+
+def _from_numpy(value: Any) -> Any:
+    if not hasattr(value, "tolist"):
+        raise InvalidValue(f"JSON cannot hold a {type(value).__name__}")
+    return value.tolist()
+
+
 def to_json_value(value: Any) -> Any:
-    if isinstance(value, str | int | float | None):
-        return value
-    if isinstance(value, list | tuple):
-        return [to_json_value(part) for part in value]
-    if isinstance(value, dict):
-        return {key: to_json_value(part) for key, part in value.items()}
-    if isinstance(value, bytes):
-        return base64.b64encode(value).decode()
-    if dataclasses.is_dataclass(value):
-        return {field.name: to_json_value(getattr(value, field.name)) for field in dataclasses.fields(value)}
-    return value.tolist()  # NumPy's numbers and arrays
+    """Dataclasses become dictionaries, bytes become Base64, and NumPy's values become Python's."""
+    return msgspec.to_builtins(value, enc_hook=_from_numpy)
 
 
-@cache
-def _builder(hint: Any) -> Callable[[Any], Any]:
-    origin, arguments = get_origin(hint), get_args(hint)
-    if isinstance(hint, type) and dataclasses.is_dataclass(hint):
-        parts = {name: _builder(part) for name, part in get_type_hints(hint).items()}
-        return lambda plain: hint(**{name: parts[name](part) for name, part in plain.items()})
-    if origin in (types.UnionType, Union):  # always `X | None`
-        present = _builder(arguments[0])
-        return lambda plain: None if plain is None else present(plain)
-    if origin is tuple and arguments[-1] is Ellipsis:
-        each = _builder(arguments[0])
-        return lambda plain: tuple(map(each, plain))
-    if origin is tuple:
-        return tuple
-    return base64.b64decode if hint is bytes else lambda plain: plain
+def to_json(value: Any) -> str:
+    """Compact JSON, as a case stores it."""
+    return json.dumps(to_json_value(value), ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
-def from_json_value(kind: type[T], plain: Any) -> T:
-    hint: Any = kind
-    return _builder(hint)(plain)
+def _refuse_unknown_fields(stored: Any, built: Any) -> None:
+    """msgspec passes over a field that a dataclass lacks, which would silently change a record's meaning."""
+    if known := getattr(built, "__dataclass_fields__", None):
+        for name, part in stored.items():
+            if name not in known:
+                raise InvalidValue(f"Unknown field `{name}`")
+            if isinstance(part, dict | list | tuple):
+                _refuse_unknown_fields(part, getattr(built, name))
+    elif isinstance(built, tuple) and built and isinstance(stored[0], dict):
+        for stored_part, built_part in zip(stored, built, strict=True):
+            _refuse_unknown_fields(stored_part, built_part)
+
+
+def from_json_value(kind: type[T], value: Any) -> T:
+    """Raises InvalidValue for a wrong type, a value outside a Literal, or a missing or unknown field."""
+    try:
+        built = msgspec.convert(value, kind, strict=False)  # not strict, so that 3.0 is a whole number
+    except msgspec.ValidationError as error:
+        raise InvalidValue(str(error)) from None
+    _refuse_unknown_fields(value, built)
+    return built

@@ -3,8 +3,10 @@
 import json
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
-from inkcase.sdk.finding import Table
+from inkcase.sdk.finding import Finding, Table
+from inkcase.sdk.likelihood import SAME_WRITER, LikelihoodRatio, Proposition, Propositions
 
 _SCALE = json.loads(Path(__file__).with_name("verbal_scale.json").read_bytes())
 SEARCH_WARNING = (
@@ -30,17 +32,33 @@ def support(log10_lr: float) -> str | None:
     return next((words for start, words in reversed(_SCALE["bands"]) if _rounded(log10_lr) >= start), None)
 
 
-def headline(log10_lr: float) -> str:
-    words, side = support(log10_lr), "the same writer" if log10_lr > 0 else "different writers"
-    return f"LR {ratio(log10_lr)}: " + (f"{words} support for {side}" if words else "supports neither side")
+def _favoured_first(log10_lr: float, propositions: Propositions) -> tuple[Proposition, Proposition]:
+    if log10_lr > 0:
+        return propositions.first, propositions.second
+    return propositions.second, propositions.first
 
 
-def statement(log10_lr: float) -> str:
-    side, other = ("same", "different") if log10_lr > 0 else ("different", "same")
-    words = support(log10_lr)
+def headline(log10_lr: float, propositions: Propositions = SAME_WRITER) -> str:
+    """Such as "LR 400: moderately strong support for the same writer"."""
+    words, (favoured, _) = support(log10_lr), _favoured_first(log10_lr, propositions)
+    meaning = f"{words} support for {favoured.brief}" if words else "supports neither side"
+    return f"LR {ratio(log10_lr)}: {meaning}"
+
+
+def statement(log10_lr: float, propositions: Propositions = SAME_WRITER) -> str:
+    """The ratio as a sentence that names both propositions."""
+    words, (favoured, other) = support(log10_lr), _favoured_first(log10_lr, propositions)
     text = _SCALE["sentence" if words else "neutral"]
-    text = text.format(support=words, proposition=_SCALE[side], other=_SCALE[f"rather_{other}"])
+    text = text.format(support=words, proposition=favoured.clause, other=other.contrast)
     return f"{text} (score-based likelihood ratio {ratio(log10_lr)})."
+
+
+def finding(weight: LikelihoodRatio, propositions: Propositions, **data: Any) -> Finding:
+    """A comparer's result in words and as data. The keywords are added to its `data`."""
+    sentence = statement(weight.log10, propositions)
+    if weight.capped:
+        sentence += " The ratio is capped at what the reference data can support."
+    return Finding(headline(weight.log10, propositions), sentence, data=weight.as_data() | data)
 
 
 def scale_table() -> Table:

@@ -10,8 +10,8 @@ from typing import ClassVar
 import numpy as np
 
 import inkcase_models
-from inkcase.sdk import Described, Features, Sample, Settings, Task, Unsuitable
-from inkcase.sdk.calibration import Calibration, Evidence
+from inkcase.sdk import Described, Features, LikelihoodRatio, Sample, Settings, Task, Unsuitable
+from inkcase.sdk.calibration import Calibration
 from inkcase.sdk.serialization import from_json_value
 from inkcase_plugins.common.comparison.same_ink import same_ink
 from inkcase_plugins.common.comparison.spaces import Array, Placed, Space, joint_amount, pooled
@@ -36,18 +36,19 @@ class Weighed:
     scores: dict[str, float]  # each family's similarity
     families: dict[str, float]  # each one's part of the score
     amount: float
-    evidence: Evidence
+    ratio: LikelihoodRatio
 
     @property
     def score(self) -> float:
         return sum(self.families.values())
 
 
-def refuse_same_ink(first: Side, second: Side, evidence: Evidence) -> None:
+def refuse_same_ink(first: Side, second: Side, ratio: LikelihoodRatio) -> None:
     """Raises Unsuitable if a sample on one side is a copy of one on the other."""
     # Two long samples of about one length that are plainly unlike cannot be copies. Most pairs are such.
     shorter, longer = sorted((first.amount, second.amount))
-    if len(first.samples + second.samples) == 2 and 100 < longer < 1.6 * shorter and evidence.uncapped < -1:
+    unlike = ratio.uncapped is not None and ratio.uncapped < -1
+    if len(first.samples + second.samples) == 2 and 100 < longer < 1.6 * shorter and unlike:
         return
     for one, other in product(first.samples, second.samples):
         if same_ink(one.features, other.features):
@@ -140,7 +141,7 @@ class FusedComparer(ABC):
             for family, weight in self.weights.items()
         }
         amount = float(joint_amount(first.amount, second.amount))
-        return Weighed(scores, families, amount, calibration.evidence(sum(families.values()), amount))
+        return Weighed(scores, families, amount, calibration.ratio(sum(families.values()), amount))
 
     def agreement(self, known: Side, calibration: Calibration) -> dict[str, float]:
         """The log10 LR of each known sample against the others."""
@@ -151,5 +152,5 @@ class FusedComparer(ABC):
                 weighed = self.weigh(self.side([sample], "known"), self.side(others, "known"), calibration)
             except Unsuitable:
                 continue
-            found[sample.name] = weighed.evidence.log10_lr
+            found[sample.name] = weighed.ratio.log10
         return found
