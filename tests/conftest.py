@@ -2,19 +2,20 @@
 
 import os
 import shutil
-import subprocess
-import sys
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
-from inkcase.cases.runs import analysis
+from inkcase.cases.runs import kinds
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Details
 from inkcase.runner.discovery import installed
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Task
-from tests.support import samples
+from tests.support import commands, samples
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -22,6 +23,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 @pytest.fixture(autouse=True)
 def _private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("INKCASE_HOME", str(tmp_path / "home"))
+    for name in ("INKCASE_PASSPHRASE", "INKCASE_PASSWORD", "INKCASE_DEBUG"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(scope="session")
@@ -50,6 +53,27 @@ def scans(tmp_path_factory):
     return {name: samples.save(folder / f"{name}.png", pixels) for name, pixels in pages.items()}
 
 
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    """A laboratory's collection: two samples by each of 24 imaginary writers."""
+    folder, rows = tmp_path_factory.mktemp("lab"), ["file,writer,document"]
+    for hand, sitting in product(range(24), range(2)):
+        samples.save(folder / f"{hand}-{sitting}.png", samples.page(hand, sitting)[100:400, 100:1300])
+        rows.append(f"{hand}-{sitting}.png,{hand},{sitting}")
+    (folder / "files.csv").write_text("\n".join(rows))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def bundle_file(tmp_path_factory):
+    """A PDF of three pages by one imaginary writer, and a fourth by another."""
+    hands = samples.FIRST, samples.FIRST, samples.FIRST, samples.SECOND
+    first, *others = (Image.fromarray(samples.page(hand, sitting)) for sitting, hand in enumerate(hands))
+    path = tmp_path_factory.mktemp("bundle") / "bundle.pdf"
+    first.save(path, save_all=True, append_images=others, resolution=300)
+    return path
+
+
 @pytest.fixture
 def case(tmp_path):
     return Case.create(tmp_path / "Müller 案件 #1%20.inkcase", Details("A case", "An examiner"))
@@ -59,7 +83,7 @@ def case(tmp_path):
 def analysed_file(tmp_path_factory, pool, scans):
     case = Case.create(tmp_path_factory.mktemp("analysed") / "a.inkcase", Details("A case", "Ann Examiner"))
     samples.fill(case, pool, scans)
-    list(analysis.run(case, pool, "writer", Task()))
+    list(kinds.run(case, pool, "writer", Task()))
     return case.store.path
 
 
@@ -70,17 +94,16 @@ def analysed(analysed_file, tmp_path):
 
 
 @pytest.fixture
-def inkcase(tmp_path):
-    """Runs the installed command."""
+def inkcase(tmp_path, pool, monkeypatch):
+    """Runs a command in this process, on workers that are already warm."""
+    monkeypatch.chdir(tmp_path)
+    return partial(commands.in_process, pool)
 
-    def run(*arguments, status=0, stdin=""):
-        command = [str(Path(sys.executable).with_name("inkcase")), *map(str, arguments)]
-        done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", cwd=tmp_path)
-        assert done.returncode == status, done.stderr
-        assert "Traceback" not in done.stderr
-        return done
 
-    return run
+@pytest.fixture
+def installed_inkcase(tmp_path):
+    """Runs the installed command, for what only a process of its own can show."""
+    return partial(commands.installed, folder=tmp_path)
 
 
 @pytest.fixture

@@ -8,9 +8,11 @@ import numpy as np
 from PIL import Image
 
 from inkcase.cases.evidence import intake
-from inkcase.cases.runs import analysis
+from inkcase.cases.runs import kinds
+from inkcase.cases.storage import locking
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Description, Details
+from inkcase.cases.storage.store import Store
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Task
 from tests.benchmarks.common import main, measured, row, scratch
@@ -29,22 +31,26 @@ def _base(work):
             page = samples.save(work / f"hand{hand}.png", samples.page(hand, hand)[100:400, 100:1300])
             samples.add(case, pool, page, "known" if hand else "questioned", f"W{hand}")
             if hand == 1:
-                list(analysis.run(case, pool, "writer", Task()))
+                list(kinds.run(case, pool, "writer", Task()))
         scans = sorted(crashes.make_scans(work / "noise", 24).iterdir())
         list(intake.add_files(case, pool, scans[:8], Description("", "other"), Task()))
     return path, crashes.commands(work / "noise")
 
 
-def kills(given):
+def kills(given, passphrase=""):
     """A kill that comes too late does not count."""
     base, commands = _base(given.work)
+    if passphrase:
+        locking.lock(Store.open(base), passphrase)
     row("work", "kills", "inside a transaction", "failures")
     for work, wanted in KILLS.items():
-        seconds = crashes.Trial(base, given.work / "trial", commands[work]).run().seconds
+        seconds = crashes.Trial(base, given.work / "trial", commands[work], passphrase).run().seconds
         made = inside = failures = seed = 0
         while made < wanted:
-            trial = crashes.Trial(base, given.work / "trial", commands[work])
+            trial = crashes.Trial(base, given.work / "trial", commands[work], passphrase)
             ended = trial.kill(seed := seed + 1, seconds * (0.7 if work != "report" else 0.05))
+            if ended.status > 0:
+                raise SystemExit(f"{work} failed before it was killed: {ended.complaint}")
             made, inside = made + (ended.status < 0), inside + ended.in_transaction
             seconds *= 1 if ended.status < 0 else 0.8
             try:
@@ -53,6 +59,10 @@ def kills(given):
                 failures += 1
                 print(f"{work}, seed {seed}: {error!r}")
         row(work, made, inside, failures)
+
+
+def locked_kills(given):
+    kills(given, "a passphrase")
 
 
 def full_disk(given):
@@ -123,7 +133,7 @@ def within_limits(given):
         _capped("add", path, known, "--writer", "A")
         steps = {"import": ("add", path, file, "--role", "questioned"), "verify": ("verify", path)}
         steps |= {} if "500" in file.name else {"compare": ("run", path, "writer")}
-        steps |= {"report": ("report", path, "-o", folder / "r.pdf")}
+        steps |= {"report": ("report", path, "-o", folder / "r.pdf", "--overwrite")}
         steps |= {"export": ("export", path, "--originals", folder / f"from {file.name}")}
         costs = {name: _capped(*arguments) for name, arguments in steps.items()}
         row(file.name, *(f"{name} {cost.seconds:.1f} s, {cost.megabytes} MB" for name, cost in costs.items()))
@@ -133,6 +143,6 @@ def within_limits(given):
 if __name__ == "__main__":
     main(
         __doc__,
-        {part.__name__: part for part in (kills, full_disk, past_limits, within_limits)},
+        {part.__name__: part for part in (kills, locked_kills, full_disk, past_limits, within_limits)},
         needs_data=False,
     )

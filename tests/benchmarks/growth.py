@@ -13,7 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from inkcase.cases.evidence import custody
-from inkcase.cases.runs.planning import Planner
+from inkcase.cases.runs.standing import Standings
 from inkcase.cases.storage.bench_records import Annotation
 from inkcase.cases.storage.case import Case
 from inkcase.gui.shell.launch import has_display
@@ -132,7 +132,7 @@ def _case_costs(given, pages):
     _arrange(path)
     time("compare with every writer", "run", "writer")
     time("read every page", "run", "sudoku")
-    results = Planner(Case.open(path)).current()
+    results = Standings(Case.open(path)).current()
     readings = [result.id for result in results if result.status == "ok" and not result.run.plan.known]
     time("open", "opinion", repeats=3)
     time("open, and list everything", "show", repeats=3)

@@ -13,14 +13,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
+from sqlalchemy import text
 
 from inkcase.cases.runs import history
 from inkcase.cases.signoff import export, issued
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.verify import verify
 from inkcase.sdk import Task
-from tests.benchmarks.common import INKCASE
-from tests.support import samples
+from tests.support.commands import INKCASE
 
 WORK = ("import", "analysis", "export", "report")
 
@@ -58,16 +58,18 @@ class Ended:
 class Trial:
     """One command on a fresh copy of a case."""
 
-    def __init__(self, base, folder, command):
+    def __init__(self, base, folder, command, passphrase=""):
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         self.folder, self.path = folder, shutil.copy(base, folder / "a.inkcase")
-        self.log, self.journal = samples.sql(self.path, "SELECT * FROM log"), folder / "a.inkcase-journal"
+        self.passphrase, self.journal = passphrase, folder / "a.inkcase-journal"
+        self.log = history.log(Case.open(self.path, passphrase))
         self.command = [INKCASE, "case", command[0], self.path.name, *map(str, command[1:])]
 
     def _start(self, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
         settings = os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+        settings["INKCASE_PASSPHRASE"] = self.passphrase
         return subprocess.Popen(self.command, cwd=self.folder, env=settings, **pipes, **options)
 
     def _ended(self, process, began):
@@ -80,8 +82,12 @@ class Trial:
 
     def _wait_for_a_write(self, process):
         untouched = self.path.stat().st_mtime_ns
+        own = {
+            self.path,
+            self.journal,
+        }  # a journal alone is only the trial of whether the case can be written
         self._wait(
-            process, lambda: len(list(self.folder.iterdir())) > 1 or self.path.stat().st_mtime_ns != untouched
+            process, lambda: set(self.folder.iterdir()) - own or self.path.stat().st_mtime_ns != untouched
         )
 
     def run(self, most_bytes=resource.RLIM_INFINITY):
@@ -105,11 +111,11 @@ class Trial:
     def check(self, ended):
         """Returns the case."""
         assert "Traceback" not in ended.complaint, ended.complaint
-        case = Case.open(self.path)
-        assert verify(case.store, Task()) == [] and samples.sql(self.path, "PRAGMA integrity_check") == [
+        case = Case.open(self.path, self.passphrase)
+        assert verify(case.store, Task()) == [] and case.store.rows(text("PRAGMA integrity_check")) == [
             ("ok",)
         ]
-        assert list(map(tuple, history.log(case)[: len(self.log)])) == self.log
+        assert history.log(case)[: len(self.log)] == self.log
 
         # All that it said it had done is there, and nothing is half there.
         names = {item.name: case.about(item.id).label for item in case.items.values()}
@@ -123,13 +129,14 @@ class Trial:
             threefold = item.name.endswith(".tif") and int(item.name[:-4]) % 3 == 0
             assert len(item.pages) == (3 if threefold else 1)
         counts = "SELECT (SELECT count(*) FROM originals), (SELECT count(*) FROM runs)"
-        assert samples.sql(self.path, counts) == [(len(case.items), len(case.results))]
+        assert case.store.rows(text(counts)) == [(len(case.items), len(case.results))]
         self._check_files(case)
         return case
 
     def _check_files(self, case):
+        assert list(self.folder.rglob(".*")) == []
         hashes, out = {item.name: item.sha256 for item in case.items.values()}, self.folder / "out"
-        exported = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in out.glob("[!.]*")}
+        exported = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in out.glob("*")}
         assert all(
             exported[name] == hashes[name] for name in exported.keys() - {export.INDEX, export.MANIFEST}
         )

@@ -11,8 +11,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 import inkcase_resources
 from inkcase.cases.evidence import intake
+from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.runs import running
-from inkcase.cases.runs.planning import Planner
+from inkcase.cases.runs.kinds import title
 from inkcase.cases.storage.plans import Plan
 from inkcase.cases.storage.records import Description
 from inkcase.demo import sample_case
@@ -46,8 +47,8 @@ def save(path, pixels, **options):
     return path
 
 
-def add(case, pool, path, role="other", writer="", password=None):
-    (outcome,) = intake.add_files(case, pool, [path], Description("", role, writer), Task(), password)
+def add(case, pool, path, role="other", writer="", **options):
+    (outcome,) = intake.add_files(case, pool, [path], Description("", role, writer), Task(), **options)
     return outcome
 
 
@@ -64,8 +65,8 @@ def sql(path, statement):
 
 def store(case, page_id, *findings):
     """A run by an analyzer that is not installed."""
-    plan = Plan("gone", "1", "Gone", "", (Planner(case).whole_page(page_id),))
-    return running.store_run(case, plan, {}, findings)
+    plan = Plan("read", "gone", "1", "Gone", (str(page_id),), (Samples.of(case).whole_page(page_id),))
+    return running.store_run(case, plan, title(case, plan), {}, findings)
 
 
 def lines(count, width=2100, height=900):

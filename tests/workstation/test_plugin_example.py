@@ -26,8 +26,9 @@ def install(folder):
 
 
 def test_it_installs_reads_is_corrected_and_is_reported_once_it_has_gone(
-    inkcase, case, pool, tmp_path, monkeypatch
+    installed_inkcase, case, pool, tmp_path, monkeypatch
 ):
+    inkcase = installed_inkcase
     pixels = np.full((400, 600), 255, np.uint8)
     for top in (50, 150, 250):
         pixels[top : top + 30, 40:560:3] = 0

@@ -8,8 +8,8 @@ import pytest
 from inkcase.cases.bench import annotations, charts, scales, similar
 from inkcase.cases.bench.editing import Editor, adding, withdrawing
 from inkcase.cases.bench.exhibits import exhibits
-from inkcase.cases.runs import analysis, history
-from inkcase.cases.runs.planning import Planner
+from inkcase.cases.runs import history, kinds
+from inkcase.cases.runs.standing import Standings
 from inkcase.cases.storage.bench_records import Annotation, SavedFigure, Scale, View
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
@@ -64,17 +64,17 @@ def test_undo_does_not_overwrite_another_windows_change(filled):
 
 
 def test_a_ruler_reaches_the_analyzer_and_makes_results_stale_until_undone(filled, pool):
-    editor, first = Editor(filled), next(analysis.run(filled, pool, "writer", Task()))
+    editor, first = Editor(filled), next(kinds.run(filled, pool, "writer", Task()))
     editor.make([adding(filled, scales.measured((0, 0), (300, 400), "8", "inches"), "Set", "1")])
-    assert filled.dpi(1) == 62.5 and Planner(filled).is_stale(first)
-    again = next(analysis.run(filled, pool, "writer", Task()))
+    assert filled.dpi(1) == 62.5 and Standings(filled).of(first).stale
+    again = next(kinds.run(filled, pool, "writer", Task()))
     before, after = (
         next(row for table in filled.finding(result.id).tables for row in table.rows if "mm" in "".join(row))
         for result in (first, again)
     )
     assert float(after[1].split()[0]) == pytest.approx(float(before[1].split()[0]) * 300 / 62.5, rel=0.05)
     editor.undo()
-    assert filled.dpi(1) == 300 and not Planner(filled).is_stale(first)
+    assert filled.dpi(1) == 300 and not Standings(filled).of(first).stale
 
 
 @pytest.mark.parametrize("typed", ["25.4", "25,4", " 25.40 mm", "２５.４"])

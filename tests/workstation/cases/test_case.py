@@ -3,9 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from inkcase.cases.evidence import intake
-from inkcase.cases.runs import analysis, ranking, readings
-from inkcase.cases.runs.planning import Planner
+from inkcase.cases.evidence import stored_pages
+from inkcase.cases.runs import corrections, kinds, ranking
+from inkcase.cases.runs.corrections import corrections_table
+from inkcase.cases.runs.standing import Standings
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.cases.storage.store import Store
@@ -18,7 +19,7 @@ from tests.workstation.imaging.test_decode import PICTURE, scanned_pdf
 
 def test_originals_are_kept_byte_for_byte_and_duplicates_noticed(case, pool, scans, tmp_path):
     item = add(case, pool, scans["q"], "questioned").item
-    assert intake.original(case, item) == scans["q"].read_bytes()
+    assert stored_pages.original(case, item) == scans["q"].read_bytes()
     again = add(case, pool, shutil.copy(scans["q"], tmp_path / "copy.png"), "known", "A")
     assert again.duplicate and "duplicate of Q1" in again.words(case) and len(case.items) == 1
 
@@ -33,8 +34,8 @@ def test_a_bad_file_leaves_the_case_unchanged(case, pool, scans, tmp_path, lengt
 
 def test_a_locked_pdf_opens_later_and_its_password_is_not_kept(case, pool, tmp_path):
     (path := tmp_path / "locked.pdf").write_bytes(scanned_pdf(encrypt="open sesame"))
-    item = add(case, pool, path, password="open sesame").item
-    assert (intake.load_page(Case.open(case.store.path), item.pages[0].id).pixels == PICTURE).all()
+    item = add(case, pool, path, password="open sesame", store_unlocked=True).item
+    assert (stored_pages.load_page(Case.open(case.store.path), item.pages[0].id).pixels == PICTURE).all()
     assert b"open sesame" not in case.store.path.read_bytes()
 
 
@@ -79,17 +80,17 @@ def test_other_files_are_not_cases_and_a_case_is_never_replaced(case, scans):
 
 
 def test_writers_are_ranked_and_features_are_measured_once(analysed, pool):
-    (ranked,) = ranking.rankings(analysed)
+    (ranked,) = ranking.rankings(analysed, Task())
     assert [result.run.plan.writer for result in ranked] == ["A", "B"]
-    again = list(analysis.run(analysed, pool, "writer", Task()))
+    again = list(kinds.run(analysed, pool, "writer", Task()))
     assert [result.data for result in again] == [result.data for result in ranked]
     assert sql(analysed.store.path, "SELECT count(*) FROM features") == [(3,)]
-    assert Planner(analysed).current() == again and len(analysed.results) == 4
+    assert Standings(analysed).current() == again and len(analysed.results) == 4
 
 
 def test_a_result_is_stale_while_its_inputs_differ(analysed, pool):
     def stale():
-        return [Planner(analysed).is_stale(result) for result in analysed.results.values()]
+        return [Standings(analysed).of(result).stale for result in analysed.results.values()]
 
     known = analysed.item_called("K1")
     key = analysed.select(Selection(known.pages[0].id, Region(100, 100, 1800, 300)))
@@ -103,10 +104,10 @@ def test_a_result_is_stale_while_its_inputs_differ(analysed, pool):
 def test_a_region_stands_for_its_page_and_a_signature_is_declined(analysed, pool):
     item = analysed.item_called("Q1")
     analysed.select(Selection(item.pages[0].id, Region(100, 140, 1900, 130)))
-    result, _ = analysis.run(analysed, pool, "writer", Task())
+    result, _ = kinds.run(analysed, pool, "writer", Task())
     assert result.data["amount"] < analysed.results[1].data["amount"] / 2
     analysed.describe(item.id, replace(analysed.about(item.id), signature=True))
-    assert all("signature" in result.statement for result in analysis.run(analysed, pool, "writer", Task()))
+    assert all("signature" in result.statement for result in kinds.run(analysed, pool, "writer", Task()))
 
 
 def test_a_case_open_twice_can_be_changed_during_a_run(analysed, pool):
@@ -114,7 +115,7 @@ def test_a_case_open_twice_can_be_changed_during_a_run(analysed, pool):
     task = Task(
         lambda text, done, total: second.set_details(replace(second.details, client=f"{text} {done}"))
     )
-    assert len(list(analysis.run(analysed, pool, "writer", task))) == 2
+    assert len(list(kinds.run(analysed, pool, "writer", task))) == 2
     assert (
         Case.open(analysed.store.path).details.client == "Comparing 2" and verify(second.store, Task()) == []
     )
@@ -125,11 +126,11 @@ def test_a_correction_is_concluded_again_and_both_values_are_kept(case, pool, tm
     repeated = puzzles.SUDOKU[:9].strip(".")[-1]
     misprint = puzzles.SUDOKU[:cell] + repeated + puzzles.SUDOKU[cell + 1 :]
     add(case, pool, save(tmp_path / "s.png", puzzles.sudoku(misprint)))
-    (first,) = analysis.run(case, pool, "auto", Task())
+    (first,) = kinds.run(case, pool, "auto", Task())
     assert first.data["solutions"] == "none" and f"r1c{cell + 1}" in first.data["conflicts"]
     with pytest.raises(InkcaseError, match="1 to 9"):
-        readings.correct(case, pool, first.id, f"r1c{cell + 1}", "x", Task())
-    second = readings.correct(case, pool, first.id, f"r1c{cell + 1}", "", Task())
-    assert second.data["solutions"] == "unique" and Planner(case).current() == [second]
-    assert case.corrections(second).rows[0][:3] == (f"r1c{cell + 1}", repeated, "empty")
+        corrections.correct(case, pool, first.id, f"r1c{cell + 1}", "x", Task())
+    second = corrections.correct(case, pool, first.id, f"r1c{cell + 1}", "", Task())
+    assert second.data["solutions"] == "unique" and Standings(case).current() == [second]
+    assert corrections_table(case, second).rows[0][:3] == (f"r1c{cell + 1}", repeated, "empty")
     assert case.finding(first.id).data["reading"][0][cell] == int(repeated)

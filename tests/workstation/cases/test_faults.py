@@ -1,19 +1,20 @@
 """Kills, full disks, and cases that are read-only, open twice or moved."""
 
 import shutil
-import sqlite3
+import signal
 import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
+import sqlcipher3
 
-from inkcase.cases.evidence import intake
-from inkcase.cases.runs import analysis
+from inkcase.cases.evidence import stored_pages
+from inkcase.cases.runs import kinds
 from inkcase.cases.runs.reproduction import rerun
 from inkcase.cases.signoff import export, opinions
-from inkcase.cases.storage import store
+from inkcase.cases.storage import locking, store
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Description, Details, Rerun
 from inkcase.cases.storage.verify import verify
@@ -31,11 +32,39 @@ def commands(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("work", "seed", "seconds"), [("import", 1, 0.05), ("analysis", 3, 0), ("export", 2, 0), ("report", 5, 0)]
+    ("work", "seed", "seconds", "passphrase"),
+    [
+        ("import", 1, 0.05, ""),
+        ("analysis", 3, 0, ""),
+        ("export", 2, 0, ""),
+        ("report", 2, 0, ""),
+        ("import", 3, 0.05, "secret"),
+    ],
 )
-def test_a_killed_command_loses_nothing(analysed_file, commands, tmp_path, work, seed, seconds):
-    trial = crashes.Trial(analysed_file, tmp_path / "trial", commands[work])
-    assert len(trial.check(trial.kill(seed, seconds)).items) >= 3
+def test_a_killed_command_loses_nothing(analysed, commands, tmp_path, work, seed, seconds, passphrase):
+    if passphrase:
+        locking.lock(analysed.store, passphrase)
+    trial = crashes.Trial(analysed.store.path, tmp_path / "trial", commands[work], passphrase)
+    ended = trial.kill(seed, seconds)
+    assert (ended.status, ended.complaint) == (-signal.SIGKILL, "")  # so it was at work, and had not failed
+    assert len(trial.check(ended).items) >= 3
+
+
+def test_a_case_is_synced_through_its_journal(case):
+    with case.store.reading() as connection:
+        settings = [
+            connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in ("synchronous", "fullfsync")
+        ]
+    assert settings == [3, 1]  # EXTRA, and on
+
+
+def test_read_only_is_learnt_by_trying(case):
+    """Here the journal cannot be made, though every permission says that it can."""
+    path, before = case.store.path, case.store.path.read_bytes()
+    assert not Case.open(path).store.read_only and path.read_bytes() == before
+    reopened = Case.open(path)
+    path.with_name(f"{path.name}-journal").symlink_to(path.parent / "nowhere" / "journal")
+    assert reopened.store.read_only
 
 
 def test_a_change_that_was_half_written_is_undone_on_opening(analysed):
@@ -71,15 +100,17 @@ def test_work_goes_on_once_there_is_room_again(case, pool, scans, monkeypatch):
     add(case, pool, scans["same"], "known", "A")
     connect = store.Store._connect
 
-    def cramped(self):
-        (connection := connect(self)).execute("PRAGMA max_page_count = 1")  # that is, no more than it has
+    def cramped(self, patience=None):
+        (connection := connect(self, patience)).execute(
+            "PRAGMA max_page_count = 1"
+        )  # that is, no more than it has
         return connection
 
     with monkeypatch.context() as patch:
         patch.setattr(store.Store, "_connect", cramped)
         with pytest.raises(InkcaseError, match="the disk is full"):
-            list(analysis.run(Case.open(case.store.path), pool, "writer", Task()))
-    assert [result.status for result in analysis.run(case, pool, "writer", Task())] == ["ok"]
+            list(kinds.run(Case.open(case.store.path), pool, "writer", Task()))
+    assert [result.status for result in kinds.run(case, pool, "writer", Task())] == ["ok"]
     assert len(case.results) == 1 and verify(case.store, Task()) == []
 
 
@@ -119,14 +150,14 @@ def test_a_file_that_is_cut_short_is_called_damaged(analysed):
 def test_a_read_only_case_can_be_viewed_checked_and_exported(analysed, pool, scans, inkcase, tmp_path):
     (path := analysed.store.path).chmod(0o444)
     before, case = path.read_bytes(), Case.open(path)
-    assert intake.load_page(case, 1).width == 2100 and verify(case.store, Task()) == []
+    assert stored_pages.load_page(case, 1).width == 2100 and verify(case.store, Task()) == []
     assert [outcome for _, outcome in rerun(case, pool, [1], Task())] == [Rerun("reproduces")]
     assert export.export_originals(case, tmp_path / "out", Task()).is_file()
     assert "No report was issued" in inkcase("case", "report", path, "-o", "r.pdf").stderr
     assert "Draft, not issued" in pdf_pages(tmp_path / "r.pdf")[0]
     for change in (
         lambda: add(case, pool, scans["q"]),
-        lambda: analysis.run(case, pool, "writer", Task()),
+        lambda: kinds.run(case, pool, "writer", Task()),
         lambda: opinions.give(case, "Mine."),
     ):
         with pytest.raises(InkcaseError, match="it is read-only"):
@@ -162,7 +193,7 @@ def test_a_case_held_by_another_program_says_so(case, monkeypatch):
     connect = store.Store._connect
     monkeypatch.setattr(store.Store, "_connect", lambda self, patience=0: connect(self, 0))
     case = Case.open(case.store.path)
-    with closing(sqlite3.connect(case.store.path, isolation_level=None)) as other:
+    with closing(sqlcipher3.connect(case.store.path, isolation_level=None)) as other:
         assert not case.store.busy
         other.execute("BEGIN EXCLUSIVE")
         assert case.store.busy

@@ -1,23 +1,14 @@
-import json
-
 import pytest
-from typer.testing import CliRunner
 
-from inkcase.cli.app import app
-from inkcase.sdk import Finding, InkcaseError
-from tests.support.samples import pdf_pages, store
+from inkcase.sdk import Finding
+from tests.support.samples import objects, pdf_pages, store
 
 
 @pytest.fixture
-def do(analysed, tmp_path, monkeypatch):
-    """Runs a case command in this process, which is quicker."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(command, *arguments, status=0, stdin=None):
-        words = ["case", command, str(analysed.store.path), *arguments]
-        done = CliRunner().invoke(app, words, stdin, catch_exceptions=False)
-        assert done.exit_code == status, done.output
-        return list(map(json.loads, done.stdout.splitlines())) if "--json" in arguments else done.stdout
+def do(analysed, inkcase):
+    def run(command, *arguments, **options):
+        done = inkcase("case", command, analysed.store.path, *arguments, **options)
+        return objects(done) if "--json" in arguments else done.stdout or done.stderr
 
     return run
 
@@ -94,6 +85,5 @@ def test_half_a_request_is_wrong_usage(do, analysed, arguments):
 )
 def test_a_bad_request_names_its_cause_and_changes_nothing(do, analysed, arguments, cause):
     before = analysed.store.path.read_bytes()
-    with pytest.raises(InkcaseError, match=cause):
-        do(*arguments)
+    assert cause in do(*arguments, status=1)
     assert analysed.store.path.read_bytes() == before

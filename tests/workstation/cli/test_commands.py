@@ -1,13 +1,18 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
+from inkcase.files.outputs import Destination
+from inkcase.live.video import recording
+from inkcase.sdk import InkcaseError
 from inkcase_resources import puzzles
 from tests.support import samples
 from tests.support.samples import objects, pdf_pages, save
@@ -83,34 +88,12 @@ def test_help_and_the_first_window_load_nothing_heavy():
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
-def test_without_a_display_the_demo_says_where_it_wrote(inkcase, tmp_path, monkeypatch):
-    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
-        monkeypatch.delenv(name, raising=False)
-    printed = inkcase("demo").stdout
-    assert f"inkcase-demo{os.sep}demo.pdf" in printed and "no display" in printed
-    summary = pdf_pages(tmp_path / "inkcase-demo" / "demo.pdf")[0]
-    assert all(
-        words in summary
-        for words in ("Q1 and writer A", "Sudoku has one solution", "Kakuro has one", "is solved in")
-    )
-    assert "no display" in inkcase(status=1).stderr
-
-
-def test_a_laboratory_validates_calibrates_and_names_its_calibration(inkcase, tmp_path):
-    (folder := tmp_path / "lab").mkdir()
-    rows = [(f"{hand}-{sitting}.png", hand, sitting) for hand in range(24) for sitting in range(2)]
-    for name, hand, sitting in rows:
-        save(folder / name, samples.page(hand, sitting)[100:400, 100:1300])
-
-    def list_files(rows):
-        (folder / "files.csv").write_text(
-            "\n".join(["file,writer,document", *(",".join(map(str, row)) for row in rows)])
-        )
-
-    list_files(rows[:20])
+def test_a_laboratory_validates_calibrates_and_names_its_calibration(inkcase, lab, tmp_path):
+    folder = shutil.copytree(lab, tmp_path / "lab")
+    rows = (lab / "files.csv").read_text().splitlines()
+    (folder / "files.csv").write_text("\n".join(rows[:21]))
     assert "Too few writers: 10 " in inkcase("calibrate", folder, "--name", "ours", status=1).stderr
-    list_files(rows)
+    (folder / "files.csv").write_text("\n".join(rows))
     (found,) = objects(inkcase("validate", folder, "--json"))
     assert found["rows"][0]["same_pairs"] == 24 and found["rows"][0]["figures"]["eer"][0] < 0.3
     assert all(
@@ -118,6 +101,7 @@ def test_a_laboratory_validates_calibrates_and_names_its_calibration(inkcase, tm
         for plot in ("Tippett", "DET", "Calibration plot")
     )
     inkcase("calibrate", folder, "--name", "ours")
+    assert "already a calibration" in inkcase("calibrate", folder, "--name", "ours", status=1).stderr
     inkcase("case", "new", "a.inkcase", "--title", "T", "--examiner", "E")
     inkcase("case", "add", "a.inkcase", folder / "0-0.png", "--role", "questioned")
     inkcase("case", "add", "a.inkcase", folder / "0-1.png", "--writer", "A")
@@ -154,4 +138,47 @@ def test_live_follows_a_video_and_solves_once(inkcase, tmp_path):
     assert found["frames"] == found["frames_with_overlay"] == 40
     assert [finding["solutions"] for finding in found["findings"]] == ["unique"]
     assert cv2.VideoCapture(str(tmp_path / "out.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) == 40
-    assert "no video file" in inkcase("live", "missing.mp4", "-o", "out.mp4", status=1).stderr
+    assert "no video file" in inkcase("live", "missing.mp4", "-o", "new.mp4", status=1).stderr
+
+
+@pytest.mark.parametrize("share", [0.5, 0.999])
+def test_a_video_that_does_not_fit_on_the_disk_is_an_error(tmp_path, share):
+    resource = pytest.importorskip("resource")
+    frames = [puzzles.photographed(puzzles.sudoku(), sway, (640, 360)) for sway in range(12)]
+
+    def record(path):
+        with recording(Destination(path), 30) as write:
+            for frame in frames:
+                write(np.dstack([frame] * 3))
+
+    record(whole := tmp_path / "whole.mp4")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (int(share * whole.stat().st_size), limits[1]))
+    try:
+        with pytest.raises(InkcaseError, match="disk may be full"):
+            record(tmp_path / "cut.mp4")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert list(tmp_path.iterdir()) == [whole]
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page(installed_inkcase, case):
+    case.set_details(replace(case.details, title="Łódź 案件"))
+    done = installed_inkcase("case", "show", case.store.path, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert done.stdout.startswith("Łódź 案件")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a name is always text")
+def test_names_that_are_not_utf_8_are_taken(inkcase, scans, tmp_path):
+    name, path = os.fsdecode(b"caf\xe9.png"), os.fsdecode(b"aff\xe9.inkcase")
+    shutil.copy(scans["q"], tmp_path / name)
+    (tmp_path / os.fsdecode(b"vid\xe9.png")).touch()
+    inkcase("case", "new", path, "--title", "T", "--examiner", "E")
+    done = inkcase("case", "add", path, ".", "--role", "questioned", status=1)
+    assert "Added caf\ufffd.png" in done.stdout and "vid\ufffd.png: the file is empty" in done.stderr
+    assert "caf\ufffd.png is Q1" in inkcase("case", "item", path, name, "--form", "copy").stdout
+    assert "not UTF-8" in inkcase("case", "set", path, "--client", name, status=1).stderr
+    assert "must be UTF-8" in inkcase("live", name, "--json", status=1).stderr
+    inkcase("case", "report", path, "-o", os.fsdecode(b"r\xe9.pdf"))
+    inkcase("compare", name, scans["same"], "--csv", "out.csv")
+    assert "caf\\udce9.png" in (tmp_path / "out.csv").read_text("utf-8")

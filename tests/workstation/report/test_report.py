@@ -8,9 +8,10 @@ import pytest
 from PIL import ExifTags, Image
 
 from inkcase.cases.evidence import custody
-from inkcase.cases.runs import analysis, history
+from inkcase.cases.runs import history, kinds
 from inkcase.cases.signoff import issued, opinions, report_parts, reviews
 from inkcase.cases.storage.records import Selection
+from inkcase.files.outputs import Destination
 from inkcase.report.issuing import draft, issue
 from inkcase.report.pdf.layout import Layout
 from inkcase.sdk import Finding, InkcaseError, Mark, Region, Table, Task, box
@@ -23,11 +24,11 @@ def test_the_report_has_what_a_court_needs(case, pool, scans, tmp_path):
         replace(case.details, client="a<b & c>d <i>Łukasz Иванов √ ≤ \U00013000", question="Who? " * 4000)
     )
     fill(case, pool, scans)
-    list(analysis.run(case, pool, "writer", Task()))
+    list(kinds.run(case, pool, "writer", Task()))
     case.select(Selection(1, Region(50, 50, 2000, 700)))
-    results = list(analysis.run(case, pool, "writer", Task()))
+    results = list(kinds.run(case, pool, "writer", Task()))
     last_hash = history.log(case)[-1].hash
-    identifier = issue(case, pool, path := tmp_path / "report.pdf", Task())
+    identifier = issue(case, pool, Destination(path := tmp_path / "report.pdf", overwrite=True), Task())
     pages = pdf_pages(path)
     for number, page in enumerate(pages, 1):
         assert f"page {number} of {len(pages)}" in page and identifier in page
@@ -54,7 +55,7 @@ def test_a_mark_lands_on_its_ink_whatever_the_exif_turn(case, pool, tmp_path, or
     image.save(tmp_path / "a.jpg", exif=exif)
     add(case, pool, tmp_path / "a.jpg")
     store(case, 1, Finding("Found", "Found.", marks=(Mark("patch", box(316, 36, 128, 68)),)))
-    issue(case, pool, tmp_path / "r.pdf", Task())
+    issue(case, pool, Destination(tmp_path / "r.pdf", overwrite=True), Task())
     drawn = np.vstack(
         [page.render(rev_byteorder=True).to_numpy() for page in pypdfium2.PdfDocument(tmp_path / "r.pdf")]
     )
@@ -69,12 +70,12 @@ def test_a_changed_case_gets_no_report(case, pool, scans, tmp_path):
     with sqlite3.connect(case.store.path) as connection:
         connection.execute("UPDATE items SET name = 'other.png'")
     with pytest.raises(InkcaseError, match="does not verify"):
-        issue(case, pool, tmp_path / "r.pdf", Task())
+        issue(case, pool, Destination(tmp_path / "r.pdf", overwrite=True), Task())
     assert not (tmp_path / "r.pdf").exists()
 
 
 def text_of(case, pool, path, **options):
-    issue(case, pool, path, Task(), **options)
+    issue(case, pool, Destination(path, overwrite=True), Task(), **options)
     return " ".join(pdf_pages(path))
 
 
@@ -136,11 +137,15 @@ def test_a_draft_says_so_on_every_page_and_changes_nothing(analysed, pool, tmp_p
 
 
 def test_an_amendment_names_the_report_it_replaces_and_both_are_kept(case, pool, tmp_path):
-    first = issue(case, pool, tmp_path / "1.pdf", Task())
+    first = issue(case, pool, Destination(tmp_path / "1.pdf", overwrite=True), Task())
     with pytest.raises(InkcaseError, match="needs the reason"):
         issued.amendment(case, "R1", " ")
     second = issue(
-        case, pool, tmp_path / "2.pdf", Task(), amends=issued.amendment(case, "r1", "A wrong date.")
+        case,
+        pool,
+        Destination(tmp_path / "2.pdf", overwrite=True),
+        Task(),
+        amends=issued.amendment(case, "r1", "A wrong date."),
     )
     front = pdf_pages(tmp_path / "2.pdf")[0]
     assert all(
@@ -162,10 +167,10 @@ def test_an_amendment_names_the_report_it_replaces_and_both_are_kept(case, pool,
 def test_two_windows_cannot_issue_the_same_number(case, pool, tmp_path):
     def meanwhile(*_):
         if not issued.reports(case):
-            issue(case, pool, tmp_path / "theirs.pdf", Task())
+            issue(case, pool, Destination(tmp_path / "theirs.pdf", overwrite=True), Task())
 
     with pytest.raises(InkcaseError, match="Another window issued"):
-        issue(case, pool, tmp_path / "ours.pdf", Task(meanwhile))
+        issue(case, pool, Destination(tmp_path / "ours.pdf", overwrite=True), Task(meanwhile))
     assert len(issued.reports(case)) == 1 and not (tmp_path / "ours.pdf").exists()
 
 

@@ -9,7 +9,9 @@ from inkcase.cases.bench.exhibits import exhibits
 from inkcase.cases.evidence.custody import Custody
 from inkcase.cases.evidence.dates import format_date
 from inkcase.cases.evidence.people import folded
-from inkcase.cases.runs.planning import Planner, finding_title
+from inkcase.cases.evidence.samples import Samples
+from inkcase.cases.runs.kinds import finding_title
+from inkcase.cases.runs.standing import Standings
 from inkcase.cases.signoff.opinions import Opinion
 from inkcase.cases.signoff.reviews import Review
 from inkcase.cases.storage.case import Case
@@ -20,7 +22,7 @@ SHORTEST_HASH = 8  # a shorter run of hex digits would be found in most hashes
 
 @dataclass(frozen=True)
 class Hit:
-    source: str  # item, note, custody, finding, exhibit, opinion, review or details
+    source: str  # item, sample, note, custody, finding, exhibit, opinion, review or details
     where: str
     text: str
     item_id: int | None = None
@@ -33,12 +35,18 @@ def _joined(*texts: str) -> str:
 
 
 def _texts(case: Case) -> Iterator[Hit]:
-    for item in case.items.values():
-        about, stored = case.about(item.id), dict.fromkeys(page.notes for page in item.pages)
-        state = about.role, about.form * (about.form != "not stated"), "withdrawn" * about.withdrawn
-        yield Hit(
-            "item", about.label, _joined(item.name, about.writer, about.description, *state, *stored), item.id
-        )
+    samples = Samples.of(case)
+    for sample in samples.by_key.values():
+        about, item = sample.about, case.items[sample.item_id]
+        form = "" if about.form == "not stated" else about.form
+        state = about.role, form, "withdrawn" if about.withdrawn else ""
+        if sample.is_excerpt:
+            text = _joined(samples.whereabouts(sample), about.writer, about.description, *state)
+            yield Hit("sample", about.label, text, item.id, next(iter(sample.page_ids), None))
+        else:
+            stored = dict.fromkeys(page.notes for page in item.pages)
+            text = _joined(item.name, about.writer, about.description, *state, *stored)
+            yield Hit("item", about.label, text, item.id)
     for note in notes(case):
         yield Hit("note", case.page_name(note.page_id), note.text, note.item_id, note.page_id)
     for entry in case.records(Custody).values():
@@ -46,10 +54,10 @@ def _texts(case: Case) -> Iterator[Hit]:
             f"{entry.giver} to {entry.receiver}", format_date(entry.when), entry.note, entry.struck
         )
         yield Hit("custody", case.about(entry.item_id).label, text, entry.item_id)
-    planner, places = Planner(case), {}
-    for result in filter(planner.is_newest, case.results.values()):
-        first = result.run.plan.questioned[0]
-        places[case.place(result)] = at = first.item_id, first.page_id, result.id
+    standings, places = Standings(case), {}
+    for result in filter(standings.is_newest, case.results.values()):
+        opening = case.pages[result.run.plan.page_ids[0]]
+        places[case.place(result)] = at = opening.item_id, opening.id, result.id
         yield Hit("finding", finding_title(case, result), result.statement, *at)
     for key, opinion in case.records(Opinion).items():
         yield Hit("opinion", opinion.subject or "The case", opinion.text, *places.get(key, ()))
@@ -83,5 +91,5 @@ def excerpt(hit: Hit, query: str) -> str:
     """One line of the text, from a little before the first word that was found."""
     words, wanted = hit.text.split(), folded(query).split()
     at = next((n for n, word in enumerate(words) if any(each in folded(word) for each in wanted)), 0)
-    line = "… " * (at > 2) + " ".join(words[max(at - 2, 0) :])
+    line = ("… " if at > 2 else "") + " ".join(words[max(at - 2, 0) :])
     return line if len(line) <= EXCERPT else f"{line[:EXCERPT]}…"

@@ -1,21 +1,25 @@
 """Gathers the commands, and turns expected failures into one line and an exit status."""
 
 import io
+import logging
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from inkcase import __version__
 from inkcase.cli import (
     case_commands,
     casework_commands,
     file_commands,
+    item_commands,
     reader_commands,
     report_commands,
+    run_commands,
     validation_commands,
 )
-from inkcase.cli.output import complain, workers
+from inkcase.cli.printing import complain, workers
 
 app = typer.Typer(
     help=(
@@ -30,9 +34,7 @@ app = typer.Typer(
 
 def _version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"Inkcase {version('inkcase')}")
+        print(f"Inkcase {__version__}")
         raise typer.Exit
 
 
@@ -56,7 +58,7 @@ def demo(
     with workers() as (pool, task, _):
         case = build(folder, pool, task)
         report = case.store.path.with_suffix(".pdf")
-        issue(case, pool, report, task)
+        issue(case, pool, case.destination(report, overwrite=False), task)
     print(f"Case:   {case.store.path}\nReport: {report}", flush=True)
     if window and has_display():
         raise typer.Exit(launch(case.store.path))
@@ -67,6 +69,8 @@ def demo(
 app.add_typer(file_commands.app)
 app.add_typer(reader_commands.app)
 app.add_typer(validation_commands.app)
+case_commands.app.add_typer(item_commands.app)
+case_commands.app.add_typer(run_commands.app)
 case_commands.app.add_typer(casework_commands.app)
 case_commands.app.add_typer(report_commands.app)
 app.add_typer(case_commands.app, name="case", help="Create, fill, analyse, review, verify and report a case.")
@@ -75,7 +79,9 @@ app.add_typer(case_commands.app, name="case", help="Create, fill, analyse, revie
 def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write a redirected stream in its old code page.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         app()
     except Exception as error:
@@ -83,5 +89,6 @@ def run() -> None:
 
         if not isinstance(error, InkcaseError | OSError):
             raise
+        logging.getLogger(__name__).debug("The command was refused", exc_info=True)
         complain(error)
         sys.exit(1)

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from inkcase.cli.case_options import CasePath, open_case
-from inkcase.cli.output import Jobs, Json, Output, workers
+from inkcase.cli.options import Json, Overwrite
+from inkcase.cli.printing import Output, workers
 
 app = typer.Typer()
 
@@ -61,12 +62,12 @@ def opinion(
 ) -> None:
     """Give the examiner's opinion, which is kept apart from the machine's results."""
     from inkcase.cases.signoff import opinions
-    from inkcase.files import read_text
+    from inkcase.files.inputs import read_text
 
     text = read_text(Path("-")) if text == "-" else text
     if text is not None and (withdraw or not text.strip()):
         raise typer.BadParameter("give either some text or --withdraw")
-    case = open_case(path)
+    case = open_case(path, results=True)
     result = None if finding is None else case.result(finding)
     if text or withdraw:
         opinions.give(case, text or "", result, opinions.opinion_at(case, result))
@@ -86,9 +87,9 @@ def review(
 
     if (reviewer or comments or agrees is not None) and not (reviewer and agrees is not None):
         raise typer.BadParameter("a review needs --reviewer, and --agree or --disagree")
-    case, out = open_case(path), Output(as_json)
+    case, out = open_case(path, results=True), Output(as_json)
     if reviewer:
-        verdict = reviews.VERDICTS[not agrees]
+        verdict: reviews.Verdict = "agrees" if agrees else "disagrees"
         reviews.record(
             case, replace(reviews.blank(case), reviewer=reviewer, verdict=verdict, comments=comments)
         )
@@ -113,7 +114,7 @@ def history(
     """List every finding of every run, and say which are stale or have been replaced."""
     from inkcase.cases.runs import history
 
-    case, out = open_case(path), Output(as_json)
+    case, out = open_case(path, results=True), Output(as_json)
     if not as_json:
         out.table(history.log_table(history.log(case)) if log else history.runs_table(case))
         return
@@ -126,37 +127,14 @@ def search(path: CasePath, words: list[str], as_json: Json = False) -> None:
     """Find the items, notes, custody entries, findings and opinions that hold all these words."""
     from inkcase.cases.search import excerpt, search
 
-    case, out, query = open_case(path), Output(as_json), " ".join(words)
+    case, out, query = open_case(path, results=True), Output(as_json), " ".join(words)
     for hit in (hits := search(case, query)):
         keys = {"source": hit.source, "where": hit.where, "text": hit.text, "finding": hit.result_id}
-        keys["item"] = hit.item_id and case.about(hit.item_id).label
-        keys["page"] = hit.page_id and case.pages[hit.page_id].number
+        keys["item"] = case.about(hit.item_id).label if hit.item_id else None
+        keys["page"] = case.pages[hit.page_id].number if hit.page_id else None
         out.answer(keys, f"{hit.where} ({hit.source}): {excerpt(hit, query)}")
     if not hits and not as_json:
         print("Nothing was found.")
-
-
-@app.command()
-def rerun(
-    path: CasePath,
-    findings: Annotated[
-        list[int] | None, typer.Argument(metavar="[FINDING...]", help="Without any, every run is tried.")
-    ] = None,
-    as_json: Json = False,
-    jobs: Jobs = None,
-) -> None:
-    """Work stored results out again from the originals, and say whether they reproduce."""
-    from inkcase.cases.runs.planning import title
-    from inkcase.cases.runs.reproduction import rerun
-
-    case = open_case(path)
-    with workers(as_json, jobs) as (pool, task, out):
-        for run, outcome in rerun(case, pool, findings or case.results, task):
-            subject, same = title(case, run.plan), outcome.verdict == "reproduces"
-            keys = {"run": run.id, "subject": subject, "reproduces": same, "remarks": outcome.remarks}
-            words = f"Run {run.id} ({subject}) {outcome}"
-            out.answer(keys, words, "error" if outcome.verdict == "could not be rerun" else "ok", words)
-            out.failed |= not same
 
 
 @app.command()
@@ -166,6 +144,7 @@ def export(
         Path | None, typer.Option(metavar="FOLDER", help="The files byte for byte, with a manifest.")
     ] = None,
     csv: Annotated[Path | None, typer.Option(help="Every result, as a CSV file.")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Take the originals or the results out of the case."""
     from inkcase.cases.signoff.export import export_originals, export_results, how_to_check
@@ -175,6 +154,7 @@ def export(
     case = open_case(path)
     with workers() as (_, task, _):
         if originals:
-            print(how_to_check(export_originals(case, originals, task)))
+            print(how_to_check(export_originals(case, originals, task, overwrite)))
         if csv:
-            print(f"Findings exported to {csv}: {export_results(case, csv, task)}.")
+            count = export_results(case, case.destination(csv, overwrite), task)
+            print(f"Findings exported to {csv}: {count}.")

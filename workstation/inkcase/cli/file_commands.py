@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from inkcase.cli.output import CalibrationName, Jobs, Json, Password, Word, comparer, workers
+from inkcase.cli.options import CalibrationName, Jobs, Json, Overwrite, Password, Word, comparer, scans_in
+from inkcase.cli.printing import workers
 
 app = typer.Typer()
 
@@ -15,21 +16,22 @@ def inspect(
     files: list[Path],
     as_json: Json = False,
     png: Annotated[Path | None, typer.Option(help="Save each page in this folder as STEM-PAGE.png.")] = None,
+    overwrite: Overwrite = False,
     password: Password = None,
 ) -> None:
     """Show each page's size, scale and hash, as analyzers get it."""
-    from inkcase.files import Names, expand, write_output
+    from inkcase.files.outputs import PictureFolder
     from inkcase.runner import jobs
     from inkcase.sdk import InkcaseError
 
-    paths = expand(files)
-    names = Names(png, paths) if png else None
+    paths = scans_in(files)
+    folder = PictureFolder(png, paths, overwrite) if png else None
     with workers(as_json) as (pool, task, out):
 
         def pages(path: Path) -> list[jobs.PageFacts] | InkcaseError:
-            source = jobs.Source(path.name, path, password)
+            source = jobs.Source.of_file(path, password)
             try:
-                return list(pool.stream(jobs.inspect, source, ("page",) if png else (), task=task))
+                return list(pool.stream(jobs.inspect, source, ("page", "scan") if png else (), task=task))
             except InkcaseError as error:
                 return error
 
@@ -44,9 +46,14 @@ def inspect(
                     out.error(keys, page.error)
                     continue
                 keys |= {name: getattr(page, name) for name in ("width", "height", "dpi", "sha256", "notes")}
-                if names:
-                    write_output(saved := names.for_page(path, page.number), page.pictures[0][1])
-                    keys["png"] = str(saved)
+                try:
+                    if folder:
+                        keys["png"] = str(folder.save(path, page.number, page.pictures["page"]))
+                    if folder and (scan := page.pictures.get("scan")):
+                        keys["scan_png"] = str(folder.save(path, page.number, scan, "-scan"))
+                except InkcaseError as error:
+                    out.error(keys, error)
+                    continue
                 scale = f"{page.dpi:g} dpi" if page.dpi else "scale unknown"
                 words = (
                     f"{path}, page {page.number}: {page.width} × {page.height}, {scale}, "
@@ -68,25 +75,25 @@ def compare(
     csv: Annotated[Path | None, typer.Option(help="Also save the results as a CSV file.")] = None,
     calibration: CalibrationName = None,
     jobs: Jobs = None,
+    overwrite: Overwrite = False,
     password: Password = None,
 ) -> None:
     """Weigh questioned handwriting against the samples of one known writer."""
     from functools import cache
 
-    from inkcase.cli.validation_commands import calibration_settings
-    from inkcase.files import expand, read_csv, relative, write_csv
+    from inkcase.cli.validation_commands import calibration_files, calibration_settings
+    from inkcase.files.inputs import read_csv, relative
+    from inkcase.files.outputs import Destination
     from inkcase.runner.batch import compare_files
 
     if (pairs is None) == (not files) or (files and len(files) < 2):
         raise typer.BadParameter("give a questioned file and at least one known file, or --pairs")
-    if csv and pairs and csv.resolve() == pairs.resolve():
-        raise typer.BadParameter("the results would replace the list of pairs", param_hint="--csv")
     analyzer = comparer(word)
 
     @cache
     def paths(cell: str) -> list[Path]:
         assert pairs
-        return expand(relative(pairs.parent, name) for name in cell.split("|") if name.strip())
+        return scans_in([relative(pairs.parent, name) for name in cell.split("|") if name.strip()])
 
     if pairs:
         rows = read_csv(pairs, ("questioned", "known"))
@@ -95,8 +102,14 @@ def compare(
         assert files
         rows, sides = (
             [[str(files[0]), "|".join(map(str, files[1:]))]],
-            [(expand(files[:1]), expand(files[1:]))],
+            [(scans_in(files[:1]), scans_in(files[1:]))],
         )
+    destination = None
+    if csv:
+        scans = {path for pair in sides for side in pair for path in side}
+        lists = [pairs] if pairs else []
+        destination = Destination(csv, overwrite, [*scans, *lists, *calibration_files(calibration)])
+        destination.check()
     with workers(as_json, jobs) as (pool, task, out):
         settings = calibration_settings(pool, analyzer, calibration, task)
         table = []
@@ -109,13 +122,15 @@ def compare(
                     questioned,
                     known,
                     finding.status,
-                    finding.data.get("log10_lr"),
+                    ratio.log10 if (ratio := finding.ratio) else None,
                     finding.statement,
                     " ".join(finding.remarks),
                 )
             )
-        if csv:
-            write_csv(csv, ("questioned", "known", "status", "log10_lr", "statement", "remarks"), table)
+        if destination:
+            destination.write_csv(
+                ("questioned", "known", "status", "log10_lr", "statement", "remarks"), table
+            )
 
 
 @app.command()

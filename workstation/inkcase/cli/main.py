@@ -3,8 +3,11 @@
 import sys
 from pathlib import Path
 
+from inkcase import logs
+
 
 def main() -> None:
+    logs.configure()
     arguments = sys.argv[1:]
     # The window opens without the cost of importing the command-line library.
     if not arguments or (len(arguments) == 1 and _is_case(arguments[0])):
@@ -14,6 +17,14 @@ def main() -> None:
     from inkcase.cli.app import run
 
     run()
+
+
+def window() -> None:
+    """The `inkcase-window` program, which on Windows opens no console. It takes a case, or nothing."""
+    from inkcase.gui.shell.launch import launch
+
+    logs.configure()
+    sys.exit(launch(Path(sys.argv[1]) if len(sys.argv) > 1 else None))
 
 
 def _is_case(argument: str) -> bool:

@@ -5,17 +5,18 @@ from typing import Annotated
 
 import typer
 
-from inkcase.cli.output import (
+from inkcase.cli.options import (
     Corners,
     Jobs,
     Json,
+    Overwrite,
     Password,
     Size,
-    finding_keys,
     grid_settings,
     readers,
-    workers,
+    scans_in,
 )
+from inkcase.cli.printing import finding_keys, workers
 
 app = typer.Typer()
 Kind = Annotated[
@@ -35,23 +36,22 @@ def read(
     jobs: Jobs = None,
     corners: Corners = None,
     size: Size = None,
+    overwrite: Overwrite = False,
     password: Password = None,
 ) -> None:
     """Find, read and solve what is on each page. KIND “auto” tries every reader."""
-    from inkcase.files import Names, expand, write_output
+    from inkcase.files.outputs import PictureFolder
     from inkcase.runner.jobs import Source
     from inkcase.runner.reading import PageRead, read_pages
     from inkcase.sdk import InkcaseError
 
-    chosen, settings, paths = readers(kind), grid_settings(kind, corners, size), expand(files)
-    names, limit = (
-        Names(overlay, paths) if overlay else None,
-        max(each.time_limit for each in chosen.values()),
-    )
+    chosen, settings, paths = readers(kind), grid_settings(kind, corners, size), scans_in(files)
+    folder = PictureFolder(overlay, paths, overwrite) if overlay else None
+    limit = max(each.time_limit for each in chosen.values())
     with workers(as_json, jobs) as (pool, task, out):
 
         def pages(path: Path) -> list[PageRead] | InkcaseError:
-            arguments = chosen, Source(path.name, path, password), None, settings, bool(overlay)
+            arguments = chosen, Source.of_file(path, password), None, settings, bool(overlay)
             try:
                 return list(pool.stream(read_pages, *arguments, task=task, limit=limit))
             except InkcaseError as error:
@@ -69,8 +69,11 @@ def read(
                     "findings": [finding_keys(f) for f in page.findings],
                 }
                 subject = f"{path}, page {page.part.page}"
-                if names and page.overlay:
-                    write_output(names.for_page(path, page.part.page), page.overlay)
+                if folder and page.overlay:
+                    try:
+                        folder.save(path, page.part.page, page.overlay)
+                    except InkcaseError as error:
+                        out.failure(error)
                 if page.nothing:
                     out.answer(
                         keys,
@@ -94,7 +97,7 @@ def solve(
     """Solve typed problems, one to a line."""
     from itertools import chain
 
-    from inkcase.files import read_text
+    from inkcase.files.inputs import read_text
     from inkcase.runner.reading import solve_typed
     from inkcase.sdk import Finding, InkcaseError
 
@@ -142,17 +145,21 @@ def live(
         Path | None, typer.Option("-o", "--output", help="Write an MP4 instead of showing a window.")
     ] = None,
     kind: str = "auto",
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """Follow a puzzle through video, with its solution drawn on it."""
     from contextlib import closing, suppress
 
+    from inkcase.files.outputs import Destination
     from inkcase.gui.shell.launch import has_display, launch_live
-    from inkcase.live.view import LiveView, Video, recording
+    from inkcase.live.video import Video, recording
+    from inkcase.live.view import LiveView
 
     chosen = readers(kind, grids=True)
-    if output and output.resolve() == Path(source).resolve():
-        raise typer.BadParameter("that would replace the source", param_hint="-o")
+    destination = Destination(output, overwrite, [Path(source)]) if output else None
+    if destination:
+        destination.check()
     if not output and not as_json and has_display():
         with workers() as (pool, _, _):
             raise typer.Exit(launch_live(pool, source, chosen))
@@ -162,10 +169,8 @@ def live(
         closing(LiveView(pool, chosen, task, not video.is_camera)) as view,
     ):
         frames = followed = 0
-        with (
-            recording(output, video.rate) as write,
-            suppress(KeyboardInterrupt),
-        ):  # Ctrl+C ends a camera's film
+        endings = [KeyboardInterrupt] if video.is_camera else []  # Ctrl+C is how a camera's film ends
+        with recording(destination, video.rate) as write, suppress(*endings):
             for frame in video:
                 write(view.show(frame))
                 frames, followed = frames + 1, followed + bool(view.finding)

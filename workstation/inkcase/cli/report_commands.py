@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from inkcase.cli.case_options import CasePath, given, open_case
-from inkcase.cli.output import Json, Output, complain, workers
+from inkcase.cli.options import Json, Overwrite
+from inkcase.cli.printing import Output, complain, workers
 
 if TYPE_CHECKING:
     from inkcase.cases.signoff.report_parts import Design
@@ -27,8 +28,9 @@ def _names(option: list[str] | None) -> list[str]:
 def _styled(design: "Design", paper: str | None, logo: str | None) -> "Design":
     from inkcase.cases.signoff.report_parts import logo_from
 
-    picture = None if logo is None else b"" if logo.lower() == "none" else logo_from(Path(logo))
-    return replace(design, **given(paper=paper, logo=picture))
+    if logo is not None:
+        design = replace(design, logo=b"" if logo.lower() == "none" else logo_from(Path(logo)))
+    return replace(design, **given(paper=paper))
 
 
 @app.command()
@@ -45,7 +47,7 @@ def contents(
     from inkcase.cases.signoff.report_parts import parts, rearranged, save_design, saved_design
     from inkcase.sdk import Table
 
-    case, out = open_case(path), Output(as_json)
+    case, out = open_case(path, results=True), Output(as_json)
     design = rearranged(case, saved_design(case), *map(_names, (first, leave_out, include)))
     save_design(case, design := _styled(design, paper, logo))
     listed = parts(case, design)
@@ -71,26 +73,28 @@ def report(
     reason: Annotated[str, typer.Option(help="Why it is amended.", show_default=False)] = "",
     paper: Paper = None,
     logo: Logo = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Issue the PDF report. A copy is kept in the case."""
     from inkcase.cases.signoff.issued import amendment
     from inkcase.cases.signoff.report_parts import saved_design
-    from inkcase.files import write_output
     from inkcase.report.issuing import draft, issue
 
     if (amends is None) == bool(reason.strip()):
         raise typer.BadParameter("--amends and --reason go together")
     case = open_case(path)
+    destination = case.destination(output, overwrite, [Path(logo)] if logo else [])
+    destination.check()
     design = _styled(saved_design(case), paper, logo)
     amending = None if amends is None else amendment(case, amends, reason)
     with workers() as (pool, task, _):
         if preview or case.store.read_only:
-            write_output(output, draft(case, pool, task, design, amending))
+            destination.write(draft(case, pool, task, design, amending))
             print(f"A draft is in {output}.")
             if not preview:
                 complain(f"No report was issued, because {path.name} is read-only and cannot keep its copy.")
         else:
-            print(f"Report {issue(case, pool, output, task, design, amending)} is in {output}.")
+            print(f"Report {issue(case, pool, destination, task, design, amending)} is in {output}.")
 
 
 @app.command()
@@ -100,17 +104,21 @@ def reports(
     output: Annotated[
         Path | None, typer.Option("-o", "--output", help="Save it here, as it was issued.")
     ] = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """List the issued reports, or take a copy of one."""
     from inkcase.cases.signoff import issued
+    from inkcase.sdk import Task
+    from inkcase_db import tables
 
     if output and name is None:
         raise typer.BadParameter("name the report to save, such as R1", param_hint="REPORT")
     case, out = open_case(path), Output(as_json)
+    case.verifier.require([tables.reports], Task(), "Nothing was done")
     found = issued.reports(case) if name is None else [issued.called(case, name)]
     if output:
-        issued.save_copy(case, found[0], output)
+        case.destination(output, overwrite).write(issued.pdf_of(case, found[0]))
     if as_json:
         for each in found:
             out.answer(asdict(each), "")

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from inkcase.cli.output import CalibrationName, Jobs, Json, Word, comparer, complain, workers
+from inkcase.cli.options import CalibrationName, Jobs, Json, Overwrite, Word, comparer
+from inkcase.cli.printing import complain, workers
 
 if TYPE_CHECKING:
     from inkcase.runner.pool import Pool
@@ -17,11 +18,19 @@ Folder = Annotated[
 ]
 
 
+def calibration_files(name: str | None) -> list[Path]:
+    if not name:
+        return []
+    from inkcase.validation.calibrations import calibration_file
+
+    return [calibration_file(name)]
+
+
 def calibration_settings(pool: "Pool", analyzer: "Analyzer", name: str | None, task: "Task") -> "Settings":
     if not name:
         return {}
     from inkcase.runner.jobs import models
-    from inkcase.validation.population import load_calibration
+    from inkcase.validation.calibrations import load_calibration
 
     return load_calibration(name).settings(pool.call(models, analyzer, task=task))
 
@@ -34,11 +43,12 @@ def validate(
     ),
     word: Word = "",
     calibration: CalibrationName = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
     jobs: Jobs = None,
 ) -> None:
     """Measure the writer comparison on your own writers, and write a validation report."""
-    from inkcase.files import write_output
+    from inkcase.files.outputs import Destination
     from inkcase.report.validation import validation_report
     from inkcase.runner.jobs import models
     from inkcase.sdk.performance import performance_table
@@ -46,6 +56,10 @@ def validate(
     from inkcase.validation import population
 
     analyzer = comparer(word)
+    destination = Destination(
+        output, overwrite, [*population.files_of(folder), *calibration_files(calibration)]
+    )
+    destination.check()
     with workers(as_json, jobs) as (pool, task, out):
         study = population.study(
             pool, analyzer, folder, calibration_settings(pool, analyzer, calibration, task), task
@@ -57,7 +71,7 @@ def validate(
             else "as shipped"
         )
         facts = {"Analyzer": f"{analyzer.title}, version {analyzer.version}", "Calibration": chosen}
-        write_output(output, validation_report(study, rows, facts | pool.call(models, analyzer, task=task)))
+        destination.write(validation_report(study, rows, facts | pool.call(models, analyzer, task=task)))
         if not as_json:
             out.table(performance_table(rows))
         out.answer(
@@ -78,10 +92,10 @@ def calibrate(
 ) -> None:
     """Fit a named calibration to your own writers."""
     from inkcase.sdk.performance import performance_table
-    from inkcase.validation import population
+    from inkcase.validation import calibrations
 
     analyzer = comparer(word)
     with workers(jobs=jobs) as (pool, task, out):
-        path, chosen = population.calibrate(pool, analyzer, folder, name, task)
+        path, chosen = calibrations.calibrate(pool, analyzer, folder, name, task)
         out.table(performance_table(chosen.calibration.validation))
         print(f'\nSaved as {path}. Choose it with: inkcase case set CASE --calibration "{name}"')

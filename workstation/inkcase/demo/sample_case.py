@@ -5,11 +5,12 @@ from itertools import count
 from pathlib import Path
 
 from inkcase.cases.evidence import intake
-from inkcase.cases.runs import analysis, readings
-from inkcase.cases.storage.case import Case, StoredPage
+from inkcase.cases.runs import kinds, readings
+from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Description, Details
+from inkcase.cases.storage.rows import StoredPage
 from inkcase.demo import sample_bench
-from inkcase.files import SUFFIX
+from inkcase.files import CASE_SUFFIX
 from inkcase.imaging.decode.document import encode
 from inkcase.runner.discovery import AUTO, installed
 from inkcase.runner.pool import Pool
@@ -58,7 +59,7 @@ PHOTOS: dict[str, Callable[[], puzzles.Gray]] = {
 def build(folder: Path, pool: Pool, task: Task) -> Case:
     """A new case in the folder; an earlier demo there is left as it is."""
     folder.mkdir(parents=True, exist_ok=True)
-    names = (folder / f"demo{f'-{number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
+    names = (folder / f"demo{f'-{number}' if number > 1 else ''}{CASE_SUFFIX}" for number in count(1))
     case = Case.create(
         next(p for p in names if not p.exists() and not p.with_suffix(".pdf").exists()), DETAILS
     )
@@ -74,7 +75,7 @@ def build(folder: Path, pool: Pool, task: Task) -> Case:
             case, pool, name, photo, Description("", "other", form="photo"), task
         ).pages
     comparers = installed().with_role("compare")
-    comparisons = [result for name in comparers for result in analysis.run(case, pool, name, task)]
+    comparisons = [result for name in comparers for result in kinds.run(case, pool, name, task)]
     for result in (*comparisons, *readings.read(case, pool, AUTO, task, [page.id for page in pages])):
         if result.status == "error":
             raise InkcaseError(result.statement)

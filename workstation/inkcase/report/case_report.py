@@ -2,20 +2,22 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from importlib.metadata import version
-from pathlib import Path
 
+from inkcase import __version__
 from inkcase.cases.evidence.custody import custody_table, handovers
+from inkcase.cases.evidence.page_numbers import page_notes
+from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.runs import history
-from inkcase.cases.runs.planning import Planner, title
+from inkcase.cases.runs.kinds import title
 from inkcase.cases.runs.ranking import ranking_table, rankings
+from inkcase.cases.runs.standing import Standings
 from inkcase.cases.signoff import issued, opinions, report_parts, reviews
-from inkcase.cases.storage.case import Case, Result
+from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Rerun
-from inkcase.cases.storage.store import format_time, now
-from inkcase.cases.storage.verify import require_verified
+from inkcase.cases.storage.rows import Result
+from inkcase.cases.storage.times import format_time, now
+from inkcase.cases.storage.verify import ALL_TABLES
 from inkcase.report.findings import NOTHING_READ, Findings, groups, results_of
 from inkcase.report.pdf import text
 from inkcase.report.pdf.layout import Layout
@@ -41,7 +43,8 @@ MOST_SUMMARISED = 3  # of one run's findings
 
 class _Writer:
     def __init__(self, case: Case, request: ReportRequest, task: Task) -> None:
-        self.case, self.request, self.planner = case, request, Planner(case)
+        self.case, self.request, self.standings = case, request, Standings(case)
+        self.task = task
         self.log, self.earlier, details = history.log(case), issued.reports(case), case.details
         stamp = hashlib.sha256(self.log[-1].hash.encode()).hexdigest()[:8]
         name = " ".join((details.number or details.title).split())[:40]
@@ -51,7 +54,7 @@ class _Writer:
             f"{DRAFT}: {name}" if request.draft else f"Report {self.identifier}",
             details.examiner,
             paper=request.design.paper,
-            watermark="DRAFT" * request.draft,
+            watermark="DRAFT" if request.draft else "",
         )
         self.out.letterhead(details.laboratory, request.design.logo)
         every = report_parts.parts(case, request.design)
@@ -59,10 +62,10 @@ class _Writer:
             [part for part in every if part.shown is shown] for shown in (True, False)
         )
         self.results = results_of(self.parts)
-        self.others = [result for result in case.results.values() if self.planner.standing(result)]
-        self.has_ratios = any("log10_lr" in result.data for result in self.results)
+        self.others = [result for result in case.results.values() if not self.standings.of(result).current]
+        self.has_ratios = any(result.ratio for result in self.results)
         self.reviews, self.opinions = reviews.reviews(case, request.design), opinions.signed(case)
-        self.chapter = Findings(self.out, case, self.planner, task)
+        self.chapter = Findings(self.out, case, self.standings, task)
 
     def front(self) -> None:
         d, amends = self.case.details, self.request.amends
@@ -131,35 +134,42 @@ class _Writer:
     def _cautions(self) -> None:
         reruns, chosen = self.case.records(Rerun), len(results_of(self.left_out))
         again = (reruns.get(str(result.run.id)) for result in self.results)
+        verdicts = Counter(each.verdict for each in again if each)
         counts = {
             "Findings that the examiner has left out": chosen,
             "Figures, charts and tables left out": len(self.left_out) - chosen,
             "Results left out because their inputs have changed since": sum(
-                map(self.planner.is_newest, self.others)
+                map(self.standings.is_newest, self.others)
             ),
             "Other runs in the case": len({result.run.id for result in self.others}),
         }
         if told := [f"{words}: {count}." for words, count in counts.items() if count]:
             self.out.say(f"{' '.join(told)} See “{NOT_SHOWN}”.")
-        if failed := sum(bool(each and each.verdict == "does not reproduce") for each in again):
+        if failed := verdicts["does not reproduce"]:
             self.out.say(f"Findings whose run did not reproduce when last rerun: {failed}.", text.RESULT)
+        if earlier := verdicts["was made by an earlier method"]:
+            self.out.say(
+                f"Findings made by an earlier method, where today's gives another result: {earlier}."
+            )
 
     def items(self) -> None:
         self.out.heading("Items")
-        rows = []
+        rows, samples = [], Samples.of(self.case)
         for item in self.case.items.values():
-            about = self.case.about(item.id)
-            pages = f"{len(item.pages)} page" + "s" * (len(item.pages) > 1)
-            lines = (
-                f"{item.name}; {pages}; {self.case.scales(item)}; form: {about.form}",
-                about.description,
-                *dict.fromkeys(page.notes for page in item.pages),
+            whole = samples.by_key[str(item.id)]
+            pages = f"{len(item.pages)} pages" if len(item.pages) > 1 else "1 page"
+            lines: tuple[str, ...] = (
+                f"{item.name}; {pages}; {self.case.scales(item)}; form: {whole.about.form}",
+                whole.about.description,
+                *page_notes(item),
                 f"Added {format_time(item.added)}, with SHA-256\n{item.sha256}",
             )
-            role = (
-                about.role + (f": {about.writer}" if about.writer else "") + " (withdrawn)" * about.withdrawn
-            )
-            rows.append((about.label, role, "\n".join(filter(None, lines))))
+            role = "\n".join(filter(None, (whole.about.role_words, samples.whereabouts(whole))))
+            rows.append((whole.about.label, role, "\n".join(filter(None, lines))))
+            for excerpt in samples.excerpts_of(item.id):
+                what = "A signature" if excerpt.about.signature else "Writing"
+                lines = f"{what} in {samples.whereabouts(excerpt)}", excerpt.about.description
+                rows.append((excerpt.about.label, excerpt.about.role_words, "\n".join(filter(None, lines))))
         self.out.table(Table("", ("Label", "Role", "File"), tuple(rows)))
         if (custody := custody_table(self.case, handovers(self.case))).rows:
             self.out.heading(custody.title, 1)
@@ -172,7 +182,11 @@ class _Writer:
     def findings(self) -> None:
         self.out.heading("Findings", room=460 if self.parts else 110)
         reported = {result.id for result in self.results}
-        searches = [own for own in rankings(self.case) if len(own) > 1 and any(r.id in reported for r in own)]
+        searches = [
+            own
+            for own in rankings(self.case, self.task)
+            if len(own) > 1 and any(r.id in reported for r in own)
+        ]
         for ranking in searches:
             self.out.table(ranking_table(self.case, ranking))
         if searches or not self.parts:
@@ -207,7 +221,7 @@ class _Writer:
             self.out.section(section)
         if self.has_ratios:
             self.out.table(verbal.scale_table())
-        rows = {("Inkcase", version("inkcase")): None}
+        rows = {("Inkcase", __version__): None}
         for run in (result.run for result in self.results if result.run.plan.version):
             rows |= dict.fromkeys([(run.plan.title, f"version {run.plan.version}"), *run.models.items()])
         self.out.table(Table("Software, and the SHA-256 of its models", (), tuple(rows)))
@@ -236,13 +250,22 @@ class _Writer:
         )
 
 
-def compose(task: Task, path: Path, request: ReportRequest) -> Iterator[ComposedReport]:
-    """A job. The report is of the case as it was at one log entry, whatever is added meanwhile."""
-    case = Case.open(path)
-    require_verified(case.store, task, "No report was made")
+SECTIONS = (
+    _Writer.front,
+    _Writer.summary,
+    _Writer.items,
+    _Writer.findings,
+    _Writer.not_shown,
+    _Writer.method,
+    _Writer.log_entries,
+    _Writer.authorisation,
+)
+
+
+def compose(case: Case, request: ReportRequest, task: Task) -> ComposedReport:
+    """The report is of the case as this view has it, whatever is added meanwhile."""
+    case.verifier.require(ALL_TABLES, task, "No report was made")
     writer = _Writer(case, request, task)
-    for step in (writer.front, writer.summary, writer.items, writer.findings, writer.not_shown):
-        step()
-    for step in (writer.method, writer.log_entries, writer.authorisation):
-        step()
-    yield ComposedReport(writer.identifier, len(writer.earlier) + 1, writer.out.pdf(task))
+    for section in SECTIONS:
+        section(writer)
+    return ComposedReport(writer.identifier, len(writer.earlier) + 1, writer.out.pdf(task))

@@ -60,7 +60,9 @@ def _add_figure(out: Layout, case: Case, figure: SavedFigure, task: Task) -> Non
         placing, size = views.framing(view, SHARPNESS * width)
         dpi, sketch = case.dpi(view.page_id), Sketch()
         for mark in view.annotations:
-            own = annotations.sketch(mark, dpi, f"[{len(notes) + 1}]" * bool(mark.text)).placed(placing, size)
+            own = annotations.sketch(mark, dpi, f"[{len(notes) + 1}]" if mark.text else "").placed(
+                placing, size
+            )
             if mark.text and own.labels:
                 notes.append(f"[{len(notes) + 1}] {mark.text}")
             sketch += own
@@ -83,7 +85,9 @@ def _crop_lines(
         own, region = case.dpi(each.page_id), each.region
         zoom = dpi / own if own else min(UNSCALED_CROP / region.height, (room - GAP) / region.width)
         image = Fitted(encode(crops[each], longest=900), zoom * region.width, zoom * region.height, math.inf)
-        place = f"{case.page_name(each.page_id)} · {region.x}, {region.y}" + "\nscale unknown" * (not own)
+        place = f"{case.page_name(each.page_id)} · {region.x}, {region.y}"
+        if not own:
+            place += "\nscale unknown"
         width = max(zoom * region.width, 66) + GAP
         if not lines or sum(cell[2] for cell in lines[-1]) + width > room:
             lines.append([])
@@ -124,15 +128,19 @@ def _add_chart(out: Layout, case: Case, title: str, chart: Chart, task: Task) ->
                 [
                     text.paragraph(name, text.SMALL_BOLD),
                     platypus.Spacer(1, 3),
-                    *side[start : start + LINES_A_FIGURE],
+                    *(
+                        side[start : start + LINES_A_FIGURE]
+                        if side
+                        else [text.paragraph("None collected.", text.SMALL)]
+                    ),
                 ]
-                + [text.paragraph("None collected.", text.SMALL)] * (not side)
                 for name, side in zip(names, lines, strict=True)
             ]
-            parts[0] += [ScaleBar(dpi, room / 3)] * bool(fits)
+            if fits:
+                parts[0].append(ScaleBar(dpi, room / 3))
             counts = f"{len(sides[0])} from {names[0]} and {len(sides[1])} from writer {chart.known.key}"
-            scale = ", at one scale" * (len(fits) == len(sides[0] + sides[1]))
-            out.figure(parts, f"“{word}”{', continued' * bool(start)}: {counts}{scale}.")
+            scale = ", at one scale" if len(fits) == len(sides[0] + sides[1]) else ""
+            out.figure(parts, f"“{word}”{', continued' if start else ''}: {counts}{scale}.")
 
 
 def add_exhibit(out: Layout, case: Case, exhibit: Exhibit, task: Task) -> None:
@@ -141,7 +149,8 @@ def add_exhibit(out: Layout, case: Case, exhibit: Exhibit, task: Task) -> None:
     if isinstance(content, Table):
         out.heading(exhibit.title, 1, WORDS + 100)
         out.table(content)
-        out.say(SLANT * any("slant" in row for row in content.rows), text.CAPTION)
+        if any("slant" in row for row in content.rows):
+            out.say(SLANT, text.CAPTION)
     elif isinstance(content, Chart):
         _add_chart(out, case, exhibit.title, content, task)
     else:

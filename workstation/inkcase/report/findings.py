@@ -4,15 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
-from inkcase.cases.evidence import intake
-from inkcase.cases.runs.planning import Planner, title
-from inkcase.cases.runs.running import sample_name
+from inkcase.cases.evidence import stored_pages
+from inkcase.cases.runs.corrections import corrections_table
+from inkcase.cases.runs.kinds import title
+from inkcase.cases.runs.running import input_name
+from inkcase.cases.runs.standing import Standings
 from inkcase.cases.signoff.opinions import opinion_on
 from inkcase.cases.signoff.report_parts import Part, found_nothing
-from inkcase.cases.storage.case import Case, Result
+from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.plans import Input, Plan
 from inkcase.cases.storage.records import Rerun
-from inkcase.cases.storage.store import format_time
+from inkcase.cases.storage.rows import Result
+from inkcase.cases.storage.times import format_time
 from inkcase.imaging.display.drawing import region_mark
 from inkcase.imaging.display.extent import extent
 from inkcase.report.exhibits import add_exhibit
@@ -64,8 +67,8 @@ def _numbered(number: int, finding: Finding, page_side: int) -> list[Mark]:
 
 
 class Findings:
-    def __init__(self, out: Layout, case: Case, planner: Planner, task: Task) -> None:
-        self.out, self.case, self.planner, self.task = out, case, planner, task
+    def __init__(self, out: Layout, case: Case, standings: Standings, task: Task) -> None:
+        self.out, self.case, self.standings, self.task = out, case, standings, task
         self.method: dict[Section, None] = {}  # the accounts that the findings rest on
         self._pictures: dict[Input, Picture] = {}
         self._figure_of_run: dict[int, int] = {}
@@ -88,7 +91,7 @@ class Findings:
     def _picture(self, sample: Input) -> Picture:
         if sample not in self._pictures:
             self.task.check()
-            page = intake.load_page(self.case, sample.page_id)
+            page = stored_pages.load_page(self.case, sample.page_id)
             self._pictures[sample] = Picture(page, _area(sample, page.width, page.height), sample.dpi)
         return self._pictures[sample]
 
@@ -101,27 +104,27 @@ class Findings:
             if marks or (index < len(plan.questioned) and regions and not plan.word):
                 figures = [PageFigure(self._picture(sample), own, half, 330) for own in ((), regions + marks)]
                 dotted = " Dotted boxes were left out." if sample.excluded else ""
-                name = sample_name(self.case, sample)
+                name = input_name(self.case, sample)
                 self.out.figure(figures, f"{name}, clean (left) and marked (right). {legend}{dotted}")
             else:
                 unmarked.append((sample, regions))
         across, most = (4, MOST_WORD_FIGURES) if plan.word else (2, MOST_KNOWN_FIGURES)
         for start in range(0, min(len(unmarked), most), across):
             row, width = unmarked[start : start + across], self.out.width / across - 8
-            names = " and ".join(sample_name(self.case, sample) for sample, _ in row)
+            names = " and ".join(input_name(self.case, sample) for sample, _ in row)
             self.out.figure([PageFigure(self._picture(s), own, width, width) for s, own in row], f"{names}.")
         if len(unmarked) > most:
             self.out.say(f"Further samples, used but not pictured: {len(unmarked) - most}.")
 
     def _provenance(self, result: Result) -> None:
         run, inputs = result.run, result.run.plan.inputs
-        used = "; ".join(sample_name(self.case, sample) for sample in inputs)
+        used = "; ".join(input_name(self.case, sample) for sample in inputs)
         if len(inputs) > MOST_SAMPLES_NAMED:
             labels = dict.fromkeys(self.case.about(sample.item_id).label for sample in inputs)
             used = f"{len(inputs)} samples from {', '.join(labels)}"
         self.out.say(
             f"Run {run.id}, by {run.author} on {format_time(run.time)}, used {used}. "
-            f"{self.planner.other_runs(result)}"
+            f"{self.standings.other_runs(result)}"
         )
         if again := self.case.records(Rerun).get(str(run.id)):
             self.out.say(f"When last rerun from the originals: it {again}")
@@ -132,7 +135,7 @@ class Findings:
 
     def _tables(self, result: Result, finding: Finding) -> None:
         self.method |= dict.fromkeys(finding.method)
-        for table in filter(None, (self.case.corrections(result), *finding.tables)):
+        for table in filter(None, (corrections_table(self.case, result), *finding.tables)):
             self.out.table(table)
 
     def _one(self, result: Result) -> None:
@@ -155,8 +158,8 @@ class Findings:
             opinion = opinion_on(self.case, result)
             said = (
                 result.statement,
-                self.planner.other_runs(result),
-                opinion and f"The examiner's opinion: {opinion}",
+                self.standings.other_runs(result),
+                f"The examiner's opinion: {opinion}" if opinion else "",
             )
             rows.append((str(result.run.id), title(self.case, result.run.plan), " ".join(said).strip()))
         self.out.heading(NOTHING_READ, 1)
@@ -174,7 +177,7 @@ class Findings:
             self._provenance(results[0])
             if len(own) < len(siblings):
                 self.out.say(f"{len(own)} of this run's {len(siblings)} findings are set out in this report.")
-            page, marks = self.case.pages[run.plan.questioned[0].page_id], []
+            page, marks = self.case.pages[run.plan.page_ids[0]], []
             legends: dict[str, None] = {}
             captions: set[str] = set()
             for result in own:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from inkcase.cases.storage.store import format_time, now
+from inkcase.cases.storage.times import format_time, now
 from inkcase.report.pdf.layout import Layout
 from inkcase.sdk import Plot, Point, Section, Series, Table
 from inkcase.sdk.performance import Floats, Performance, Trials, best_llrs, error_curve, performance_table

@@ -1,31 +1,23 @@
-"""A laboratory's own writers: validating a comparer on them, and calibrating it to them."""
+"""A laboratory's own writers: comparing pairs of their samples, and measuring the result."""
 
-import json
-import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 
-from inkcase import home
-from inkcase.cases.storage.case import Case, dumps
-from inkcase.cases.storage.records import ChosenCalibration
-from inkcase.files import normalized, read_csv, read_text, relative, write_output
-from inkcase.runner import jobs
+from inkcase.files.inputs import read_csv, relative
+from inkcase.files.names import normalized
 from inkcase.runner.batch import compare_files
-from inkcase.runner.discovery import installed
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Analyzer, InkcaseError, Settings, Task, calibration
 from inkcase.sdk.performance import Performance, Trials, measure
-from inkcase.sdk.serialization import from_json_value
 
 MOST_DIFFERENT_PAIRS = 60_000  # past this a seeded sample of them is used
 MOST_PAIRS_A_WRITER = 400
+COLUMNS = ("file", "writer", "document")
 AMOUNT_EDGES = (4, 8, 16, 32, 64)
-FOLDS = 5
-SHIPPED = "shipped"
 
 
 @dataclass(frozen=True)
@@ -70,9 +62,15 @@ def _pairs(writers: list[int], documents: list[str]) -> list[tuple[int, int]]:
     return pairs + [(a, b) for a, b in candidates if writers[a] != writers[b]]
 
 
+def files_of(folder: Path) -> list[Path]:
+    """The list of a collection, and the scans that it names."""
+    index = _index(folder)
+    return [index, *(relative(index.parent, file) for file, _, _ in read_csv(index, COLUMNS))]
+
+
 def study(pool: Pool, analyzer: Analyzer, folder: Path, settings: Settings, task: Task) -> Study:
     index = _index(folder)
-    rows = read_csv(index, ("file", "writer", "document"))
+    rows = read_csv(index, COLUMNS)
     paths = [relative(index.parent, file) for file, _, _ in rows]
     seen = set()
     for path in paths:
@@ -89,12 +87,13 @@ def study(pool: Pool, analyzer: Analyzer, folder: Path, settings: Settings, task
     kept, errors = [], set()
     for (a, b), finding in zip(pairs, findings, strict=True):
         if finding.status == "ok":
-            kept.append(
-                [writers[a], writers[b], *(finding.data[key] for key in ("amount", "score", "log10_lr"))]
-            )
-        else:
-            left_out[finding.statement] += 1
-            errors |= {finding.statement} if finding.status == "error" else set()
+            if not (ratio := finding.ratio) or ratio.score is None or ratio.amount is None:
+                raise InkcaseError(f"{analyzer.title} gives no score and amount, so it cannot be measured.")
+            kept.append([writers[a], writers[b], ratio.amount, ratio.score, ratio.log10])
+            continue
+        left_out[finding.statement] += 1
+        if finding.status == "error":
+            errors.add(finding.statement)
     table = np.array(kept).reshape(-1, 5)
     scores, llrs = (Trials(table[:, column], table[:, 2], table[:, :2].astype(np.intp)) for column in (3, 4))
     return Study(index.parent, len(paths), scores, llrs, dict(left_out), sorted(errors))
@@ -107,76 +106,3 @@ def performance(llrs: Trials) -> tuple[Performance, ...]:
         measure(f"Amount {b.amounts.min():.0f} to {b.amounts.max():.0f}", b) for b in bands if len(bands) > 1
     ]
     return measure("All pairs", llrs), *rows
-
-
-def _cross_validated(scores: Trials) -> Trials:
-    """Each pair's LLR from a calibration that saw neither of its writers."""
-    folds = np.unique(scores.writers, return_inverse=True)[1].reshape(-1, 2) % FOLDS
-    llrs = np.empty(len(scores.values))
-    for held in np.unique(np.sort(folds), axis=0):
-        tested = (np.sort(folds) == held).all(1)
-        fitted = calibration.fit("", "", scores[np.isin(folds, held).sum(1) == 0], AMOUNT_EDGES, fewest=8)
-        llrs[tested] = fitted.llrs(scores.values[tested], scores.amounts[tested])[0]
-    return replace(scores, values=llrs)
-
-
-def _file(name: str) -> Path:
-    if not re.fullmatch(r"\w[\w .-]{0,79}", name):
-        raise InkcaseError(
-            "A calibration's name may have up to 80 letters, digits, spaces, dots and hyphens."
-        )
-    return calibrations_folder() / f"{name}.json"
-
-
-def calibrations_folder() -> Path:
-    return home() / "calibrations"
-
-
-def calibrate(
-    pool: Pool, analyzer: Analyzer, folder: Path, name: str, task: Task
-) -> tuple[Path, ChosenCalibration]:
-    """Fit a named calibration, and save it where cases can choose it."""
-    if (path := _file(name)).exists() or name == SHIPPED:
-        raise InkcaseError(f"There is already a calibration called “{name}”. Choose another name.")
-    found = study(pool, analyzer, folder, {}, task)
-    if found.errors:
-        raise InkcaseError(f"No calibration was made. {found.errors[0]}")
-    writers = len(np.unique(found.scores.writers))
-    population = (
-        f"the laboratory's own collection “{found.folder.resolve().name}”, "
-        f"{found.files} samples by {writers} "
-        "writers. Its validation figures are cross-validated over those writers"
-    )
-    fitted = calibration.fit(name, population, found.scores, AMOUNT_EDGES)
-    fitted = replace(fitted, validation=performance(_cross_validated(found.scores)))
-    chosen = ChosenCalibration(fitted, pool.call(jobs.models, analyzer, task=task))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_output(path, dumps(chosen).encode())
-    return path, chosen
-
-
-def load_calibration(name: str) -> ChosenCalibration:
-    """By its name, or by the path of its file."""
-    path = Path(name) if name.endswith(".json") else _file(name)
-    if not path.is_file():
-        raise InkcaseError(f"There is no calibration “{name}”. Make one with “inkcase calibrate”.")
-    try:
-        return from_json_value(ChosenCalibration, json.loads(read_text(path)))
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise InkcaseError(f"{path} is not an Inkcase calibration.") from None
-
-
-def choose_calibration(case: Case, pool: Pool, name: str, task: Task) -> None:
-    """Make the case use a calibration for the comparer that it was fitted to; SHIPPED undoes that."""
-    if name == SHIPPED:
-        for key in case.records(ChosenCalibration):
-            case.save(ChosenCalibration, key, None, f"Chose the shipped calibration for {key}")
-        return
-    chosen = load_calibration(name)
-    for key, analyzer in installed().with_role("compare").items():
-        if pool.call(jobs.models, analyzer, task=task) == chosen.models:
-            case.save(
-                ChosenCalibration, key, chosen, f"Chose the calibration “{chosen.calibration.name}” for {key}"
-            )
-            return
-    raise chosen.misfit()

@@ -100,7 +100,7 @@ def lines(mark: Annotation) -> tuple[Mark, ...]:
 
 def sketch(mark: Annotation, dpi: float | None, words: str) -> Sketch:
     """`words` stand for the mark's text: the start of it on screen, and a letter in a figure."""
-    text = " ".join(filter(None, ("slant" * (mark.shape == "slant"), reading(mark, dpi), words)))
+    text = " ".join(filter(None, ("slant" if mark.shape == "slant" else "", reading(mark, dpi), words)))
     xs, ys = zip(*mark.points, strict=True)
     at = mark.points[0] if mark.shape in ("arrow", "slant") else (max(xs), min(ys))
     label = Label(

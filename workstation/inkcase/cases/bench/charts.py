@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import ROLES, Selection
-from inkcase.files import natural
+from inkcase.files.names import natural
 from inkcase.ink import regions
 from inkcase.sdk import InkcaseError
 
@@ -17,10 +18,10 @@ SAME_PLACE = 0.5  # two regions that overlap by this much hold the same instance
 
 @dataclass(frozen=True)
 class Source:
-    """A questioned item, a known writer, or an item that is neither."""
+    """A questioned sample, a known writer, or a sample that is neither."""
 
     role: str
-    key: str  # the item's id, or the writer's name
+    key: str  # the sample's key, or the writer's name
     name: str
 
 
@@ -39,27 +40,27 @@ def tidy(word: str) -> str:
     return word
 
 
-def source_of(case: Case, page_id: int) -> Source:
-    item_id = case.pages[page_id].item_id
-    about = case.about(item_id)
-    if about.role == "known":
+def source_of(samples: Samples, instance: Selection) -> Source:
+    sample = samples.owner(instance.page_id, instance.region)
+    if (about := sample.about).role == "known":
         return Source(about.role, about.writer, f"Writer {about.writer}")
-    return Source(about.role, str(item_id), about.label)
+    return Source(about.role, sample.key, about.label)
 
 
 def by_source(case: Case, instances: Iterable[Selection]) -> dict[Source, list[Selection]]:
-    groups = defaultdict(list)
+    groups, samples = defaultdict(list), Samples.of(case)
     for instance in instances:
-        groups[source_of(case, instance.page_id)].append(instance)
+        groups[source_of(samples, instance)].append(instance)
     order = sorted(groups, key=lambda source: (ROLES.index(source.role), natural(source.name)))
     return {source: groups[source] for source in order}
 
 
 def collected(case: Case) -> dict[str, dict[str, Selection]]:
-    """The instances of each word, by key, on the items that have not been withdrawn."""
+    """The instances of each word, by key, in the samples that have not been withdrawn."""
     words: dict[str, dict[str, Selection]] = defaultdict(dict)
+    samples = Samples.of(case)
     for key, each in case.records(Selection).items():
-        if each.word and not case.about(case.pages[each.page_id].item_id).withdrawn:
+        if each.word and not samples.owner(each.page_id, each.region).about.withdrawn:
             words[each.word][key] = each
     return {word: words[word] for word in sorted(words, key=lambda word: (word.casefold(), word))}
 

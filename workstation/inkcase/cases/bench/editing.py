@@ -32,8 +32,10 @@ def name_of(case: Case, key: str, work: Work) -> str:
         return f"a scale of {work.dpi:g} dpi on {case.page_name(int(key))}"
     if isinstance(work, Annotation):
         noun = NOUNS.get(work.shape, f"a {work.shape}")
+    elif work.word:
+        noun = f"“{work.word}”"
     else:
-        noun = f"“{work.word}”" if work.word else "a region" + " to leave out" * work.exclude
+        noun = "a region to leave out" if work.exclude else "a region"
     return f"{noun} on {case.page_name(work.page_id)}"
 
 
@@ -48,7 +50,7 @@ def withdrawing(case: Case, key: str, work: Work) -> Change:
 
 
 def _summary(step: Sequence[Change]) -> str:
-    return step[0].action + f", and {len(step) - 1} more" * (len(step) > 1)
+    return f"{step[0].action}, and {len(step) - 1} more" if len(step) > 1 else step[0].action
 
 
 class Editor:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from inkcase.cases.bench import annotations
 from inkcase.cases.bench.charts import Chart, charts
+from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.storage.bench_records import Annotation, SavedFigure
 from inkcase.cases.storage.case import Case
 from inkcase.sdk import Table
@@ -21,7 +22,7 @@ def measurements(case: Case) -> Table:
     marks = [mark for mark in case.records(Annotation).values() if mark.shape in annotations.MEASUREMENTS]
     rows: list[tuple[str, ...]] = []
     for page_id in sorted({mark.page_id for mark in marks}):
-        if case.about(case.pages[page_id].item_id).withdrawn:
+        if Samples.of(case).owner(page_id).about.withdrawn:
             continue
         page = f"{case.page_name(page_id)} ({case.scale_words(page_id)})"
         own = [mark for mark in marks if mark.page_id == page_id]

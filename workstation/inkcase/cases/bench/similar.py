@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from inkcase.cases.bench import charts
-from inkcase.cases.evidence import intake
+from inkcase.cases.evidence import stored_pages
+from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.imaging import spotting
@@ -18,6 +19,7 @@ from inkcase.sdk import InkcaseError, Region, Task
 
 MOST_EXAMPLES = 12
 MOST_A_PAGE = 10
+PAGES_A_JOB = 8
 FARTHEST = 0.58  # beyond this distance, few proposals are right
 NEAR = 0.42  # within this one, most are
 BEHIND = 0.14  # between the two, a proposal must be within this of the best on its page
@@ -44,9 +46,9 @@ def _search(
     examples: Sequence[spotting.Example],
 ) -> Iterator[list[tuple[Region, float, Pixels]]]:
     """For each page's number, and the regions that are not to be proposed from it."""
-    document = source.open()
+    opened = source.open()
     for number, barred in pages:
-        pixels = document.page(number).pixels
+        pixels = opened.page(number).pixels
         found = spotting.find(Writing(pixels), examples, MOST_A_PAGE + len(barred))
         free = [
             each for each in found if all(regions.overlap(each[1], b) <= charts.SAME_PLACE for b in barred)
@@ -69,7 +71,7 @@ def propose(case: Case, pool: Pool, word: str, task: Task) -> Iterator[list[Prop
     instances = _spread(case, list(charts.collected(case).get(word, {}).values()))
     examples: list[spotting.Example] = []
     for page_id, own in groupby(sorted(instances, key=lambda each: each.page_id), lambda each: each.page_id):
-        ((source, numbers),) = intake.sources(case, case.items[case.pages[page_id].item_id], [page_id])
+        ((source, numbers),) = stored_pages.sources(case, [page_id])
         examples += pool.stream(_examples, source, numbers[page_id], [each.region for each in own], task=task)
     if not examples:
         raise InkcaseError(f"Collect an instance of “{word}” that has ink in it first.")
@@ -81,17 +83,21 @@ def propose(case: Case, pool: Pool, word: str, task: Task) -> Iterator[list[Prop
 
     def search(page_ids: Sequence[int]) -> list[list[Proposal]]:
         found = []
-        for source, numbers in intake.sources(case, case.items[case.pages[page_ids[0]].item_id], page_ids):
+        for source, numbers in stored_pages.sources(case, page_ids):
             pages = [(number, barred(page_id)) for page_id, number in numbers.items()]
-            results = pool.stream(_search, source, pages, examples, task=Task(stop=task.stop))
+            results = pool.stream(_search, source, pages, examples, task=task.quiet())
             for page_id, places in zip(numbers, results, strict=True):
                 found.append(
                     [Proposal(Selection(page_id, at, word=word), far, crop) for at, far, crop in places]
                 )
         return found
 
-    items = [[page.id for page in item.pages] for item in case.present()]
-    batches = [own[start : start + 8] for own in items for start in range(0, len(own), 8)]
+    samples = Samples.of(case)
+    items = [
+        [page.id for page in item.pages if not samples.owner(page.id).about.withdrawn]
+        for item in case.present()
+    ]
+    batches = [own[start : start + PAGES_A_JOB] for own in items for start in range(0, len(own), PAGES_A_JOB)]
     pages = (page for batch in pool.map(search, batches, task) for page in batch)
     for done, proposals in enumerate(pages, 1):
         yield proposals

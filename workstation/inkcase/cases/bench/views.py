@@ -5,7 +5,8 @@ from collections import deque
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
-from inkcase.cases.evidence import intake
+from inkcase.cases.evidence import stored_pages
+from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.storage.bench_records import View
 from inkcase.cases.storage.case import Case
 from inkcase.imaging.display.rendering import Pyramid, Scene
@@ -41,7 +42,7 @@ class Pages:
     def _pixels(self, page_id: int) -> Pixels:
         with self._lock:
             kept = self._in_use.get((page_id, False))
-            return kept.levels[0] if kept else intake.load_page(self._case, page_id).pixels
+            return kept.levels[0] if kept else stored_pages.load_page(self._case, page_id).pixels
 
     def crops(self, page_id: int, places: list[Region]) -> list[Pixels]:
         pixels = self._pixels(page_id)
@@ -88,8 +89,8 @@ def _turned(degrees: float) -> str:
 
 
 def _page_words(case: Case, page_id: int) -> str:
-    withdrawn = case.about(case.pages[page_id].item_id).withdrawn
-    return f"{case.page_name(page_id)} ({'withdrawn; ' * withdrawn}{case.scale_words(page_id)})"
+    withdrawn = "withdrawn; " if Samples.of(case).owner(page_id).about.withdrawn else ""
+    return f"{case.page_name(page_id)} ({withdrawn}{case.scale_words(page_id)})"
 
 
 def placing_words(case: Case, below: int, overlay: Overlay) -> str:

@@ -9,15 +9,17 @@ from datetime import datetime
 from inkcase.cases.evidence.dates import format_date, past_date
 from inkcase.cases.evidence.people import could_be_one
 from inkcase.cases.storage.case import Case, put
-from inkcase.cases.storage.store import now
-from inkcase.files import normalized
+from inkcase.cases.storage.records import Record
+from inkcase.cases.storage.times import now
+from inkcase.files.names import normalized
 from inkcase.sdk import InkcaseError, Table
 
 
 @dataclass(frozen=True)
-class Custody:
+class Custody(Record):
     """One handover. A mistaken one is struck out with a reason, and is still listed."""
 
+    stored_name = "custody"
     item_id: int
     giver: str
     receiver: str

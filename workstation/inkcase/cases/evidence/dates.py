@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
-from inkcase.cases.storage.store import format_time
+from inkcase.cases.storage.times import format_time
 from inkcase.sdk import InkcaseError
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -42,7 +42,7 @@ def _moment(day: date, clock: re.Match[str]) -> datetime:
     hour, minute, second, half, zone = clock.groups()
     if half and not 1 <= int(hour) <= 12:
         raise ValueError(hour)
-    hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
+    hours = int(hour) % 12 + (12 if half == "p" else 0) if half else int(hour)
     typed = datetime.combine(day, time(hours, int(minute), int(second or 0)))
     return datetime.fromisoformat(typed.isoformat() + ("Z" if zone in ("z", "utc") else zone or ""))
 

@@ -1,27 +1,27 @@
-"""Bringing files into a case, and getting their pages back."""
+"""Brings files into a case."""
 
 import hashlib
-import os
-import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
-from sqlalchemy import select
-
-from inkcase.cases.storage.case import Case, Item, put
+from inkcase.cases.evidence import stored_pages
+from inkcase.cases.evidence.page_numbers import page_notes
+from inkcase.cases.storage.case import Case, put
 from inkcase.cases.storage.records import Description
-from inkcase.cases.storage.store import Store
-from inkcase.imaging.decode.document import Document, read_file
-from inkcase.imaging.decode.limits import NeedsPassword, Undecodable
+from inkcase.cases.storage.rows import Item
+from inkcase.files.names import name_as_text
+from inkcase.imaging.decode.document import read_file
+from inkcase.imaging.decode.limits import Undecodable
 from inkcase.runner import jobs
-from inkcase.runner.importing import every_page
+from inkcase.runner.importing import bare_scan, every_page
 from inkcase.runner.pool import Pool
-from inkcase.sdk import InkcaseError, Page, Task
+from inkcase.sdk import InkcaseError, Task
 from inkcase_db import tables
 
-MOST_PAGES_REREAD = 3
+
+class NeedsLockedCase(InkcaseError):
+    """A locked PDF was not put into an open case, where anyone could have read it."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Outcome:
     item: Item | None = None
     duplicate: bool = False  # `item` was there already
     error: InkcaseError | None = None
+    twin: Item | None = None  # the same file, as an earlier version read it
 
     def words(self, case: Case) -> str:
         if self.item is None:
@@ -38,76 +39,88 @@ class Outcome:
         if self.duplicate:
             state = "withdrawn" if about.withdrawn else about.role
             return (
-                f"{self.path.name} was not added: it is a duplicate of {about.label} "
+                f"{name_as_text(self.path)} was not added: it is a duplicate of {about.label} "
                 f"({self.item.name}, {state})."
             )
-        return f"Added {self.item.name} as {about.label}."
+        sentences = [f"Added {self.item.name} as {about.label}."]
+        if self.twin:
+            label = case.about(self.twin.id).label
+            sentences.append(f"It is the file of {label}, which an earlier Inkcase read otherwise.")
+        return " ".join(sentences)
 
-
-def _decode(pool: Pool, path: Path, password: str | None, task: Task) -> list[jobs.PageFacts]:
-    source = jobs.Source(path.name, path.absolute())
-    try:
-        return list(pool.stream(every_page, source, ("thumbnail",), task=task))
-    except NeedsPassword:
-        if not password:
-            raise
-        return list(
-            pool.stream(every_page, replace(source, password=password), ("thumbnail", "page"), task=task)
-        )
+    @property
+    def notes(self) -> list[str]:
+        """What the examiner should know about the pages that were added."""
+        return page_notes(self.item) if self.item and not self.duplicate else []
 
 
 def _store(case: Case, path: Path, data: bytes, pages: list[jobs.PageFacts], about: Description) -> Outcome:
-    sha256, name = pages[0].sha256, os.fsencode(path.name).decode(errors="replace")
+    sha256, name = pages[0].sha256, name_as_text(path)
     with case.changing() as transaction:
-        for item in case.items.values():
-            if item.sha256 == sha256:
-                return Outcome(path, item, duplicate=True)
-        about = replace(about, label=case.next_label(about.role))
-        original = transaction.add(tables.originals, f"Stored the original {name}", sha256=sha256, data=data)
+        twins = [item for item in case.items.values() if item.sha256 == sha256]
+        for twin in twins:
+            if stored_pages.read_alike(twin, pages):
+                return Outcome(path, twin, duplicate=True)
+        if twins:
+            original = twins[0].original_id
+        else:
+            action = f"Stored the original {name}"
+            original = transaction.add(tables.originals, action, sha256=sha256, data=data)
+        action = f"Added {name}"
+        if pages[0].locked and not case.store.locked:
+            action += ", a locked PDF, and stored its pages unlocked as the examiner asked"
         facts = {"original_id": original, "name": name, "sha256": sha256, "size": len(data)}
-        item_id = transaction.add(tables.items, f"Added {name}", added=transaction.time, **facts)
+        item_id = transaction.add(tables.items, action, added=transaction.time, **facts)
+        about = replace(about, label=case.next_label(about.role))
         put(transaction, Description, str(item_id), about, f"Labelled {name} as {about.label} ({about.role})")
         for page in pages:
-            what = f"page {page.number} of {name}"
-            size = {
-                "width": page.width,
-                "height": page.height,
-                "dpi": page.dpi,
-                "notes": " ".join(page.notes),
-            }
+            what, notes = f"page {page.number} of {name}", " ".join(page.notes)
+            size = {"width": page.width, "height": page.height, "dpi": page.dpi}
             page_id = transaction.add(
-                tables.pages, f"Read {what}", item_id=item_id, number=page.number, **size
+                tables.pages, f"Read {what}", item_id=item_id, number=page.number, notes=notes, **size
             )
-            for kind, picture in page.pictures:
+            for kind, picture in page.pictures.items():
                 transaction.add(tables.pictures, f"Pictured {what}", page_id=page_id, kind=kind, data=picture)
-    return Outcome(path, case.items[item_id])
+    return Outcome(path, case.items[item_id], twin=twins[0] if twins else None)
 
 
 def add_files(
-    case: Case, pool: Pool, paths: Sequence[Path], about: Description, task: Task, password: str | None = None
+    case: Case,
+    pool: Pool,
+    paths: Sequence[Path],
+    about: Description,
+    task: Task,
+    password: str | None = None,
+    store_unlocked: bool = False,
 ) -> Iterator[Outcome]:
-    """Each file is one transaction: it goes in with all its pages, or not at all."""
+    """Each file is one transaction: it goes in with all its pages, or not at all.
+
+    A locked PDF goes only into a locked case, unless `store_unlocked`.
+    """
     case.store.check_writable()
     about = case.settled(about)
 
     def decode(path: Path) -> list[jobs.PageFacts] | InkcaseError:
+        source = jobs.Source.of_file(path.absolute(), password)
         try:
-            return _decode(pool, path, password, task)
+            return list(pool.stream(every_page, source, task=task))
+        except Undecodable as error:
+            return error
         except InkcaseError as error:
-            return (
-                error if isinstance(error, Undecodable) else Undecodable(f"Cannot open {path.name}. {error}")
-            )
+            return Undecodable(f"Cannot open {source.name}. {error}")
 
     def keep(path: Path, pages: list[jobs.PageFacts]) -> Outcome:
         """The file is read here, so that only one is in memory however many are being decoded."""
+        if pages[0].locked and not (case.store.locked or store_unlocked):
+            cause = f"{name_as_text(path)} was not added: it is locked, and this case is not."
+            return Outcome(path, error=NeedsLockedCase(cause))
         try:
             data = read_file(path)
         except Undecodable as error:
             return Outcome(path, error=error)
         if hashlib.sha256(data).hexdigest() != pages[0].sha256:
-            return Outcome(
-                path, error=Undecodable(f"{path.name} changed while it was being read. Try again.")
-            )
+            cause = f"{name_as_text(path)} changed while it was being read. Try again."
+            return Outcome(path, error=Undecodable(cause))
         return _store(case, path, data, pages, about)
 
     task.progress("Importing", 0, len(paths))
@@ -118,56 +131,23 @@ def add_files(
 
 def add_picture(case: Case, pool: Pool, name: str, data: bytes, about: Description, task: Task) -> Item:
     """Add an image file that Inkcase itself has made."""
-    pages = list(pool.stream(every_page, jobs.Source(name, data), ("thumbnail",), task=task))
+    pages = list(pool.stream(every_page, jobs.Source(name, data), task=task))
     item = _store(case, Path(name), data, pages, about).item
     assert item
     return item
 
 
-def picture(case: Case, page_id: int, kind: str) -> bytes | None:
-    columns = tables.pictures.c
-    rows = case.store.rows(select(columns.data).where(columns.page_id == page_id, columns.kind == kind))
-    return rows[0].data if rows else None
-
-
-def original(case: Case, item: Item) -> bytes:
-    rows = case.store.rows(select(tables.originals.c.data).where(tables.originals.c.id == item.original_id))
-    data = rows[0].data if rows else None
-    if not isinstance(data, bytes) or hashlib.sha256(data).hexdigest() != item.sha256:
-        raise InkcaseError(f"The stored original of {item.name} has changed since it was added.")
-    return data
-
-
-def sources(case: Case, item: Item, page_ids: Sequence[int]) -> Iterator[tuple[jobs.Source, dict[int, int]]]:
-    """What to decode for these pages of an item, with each page's number in that source."""
-    if picture(case, page_ids[0], "page") is None:
-        yield jobs.Source(item.name, original(case, item)), {i: case.pages[i].number for i in page_ids}
-    else:
-        for page_id in page_ids:
-            yield jobs.Source(item.name, picture(case, page_id, "page") or b""), {page_id: 1}
-
-
-class _Opened:
-    """The last long file that was looked at, so that each page does not cost a reading of all of it."""
-
-    def __init__(self) -> None:
-        self._lock, self._sha256 = threading.Lock(), ""
-        self._document: Document | None = None
-
-    def page(self, case: Case, item: Item, number: int) -> Page:
-        with self._lock:
-            if self._document is None or self._sha256 != item.sha256:
-                self._document = None  # so that two are never held
-                self._document, self._sha256 = Document(original(case, item), item.name), item.sha256
-            return self._document.page(number)
-
-
-_OPENED: WeakKeyDictionary[Store, _Opened] = WeakKeyDictionary()
-
-
-def load_page(case: Case, page_id: int) -> Page:
-    item = case.items[case.pages[page_id].item_id]
-    if len(item.pages) > MOST_PAGES_REREAD and picture(case, page_id, "page") is None:
-        return _OPENED.setdefault(case.store, _Opened()).page(case, item, case.pages[page_id].number)
-    ((source, numbers),) = sources(case, item, [page_id])
-    return source.open().page(numbers[page_id])
+def add_bare_scan(case: Case, pool: Pool, page_id: int, task: Task) -> Item:
+    """Adds the scan of a PDF's page, without what covers or hides part of it, as an item of its own."""
+    case.store.check_writable()
+    page, name = case.pages[page_id], case.page_name(page_id)
+    item = case.items[page.item_id]
+    png = stored_pages.picture(case, page_id, "scan")
+    if png is None and stored_pages.picture(case, page_id, "page") is None:
+        source = jobs.Source(item.name, stored_pages.original(case, item))
+        png = pool.call(bare_scan, source, page.number, task=task)
+    if png is None:
+        raise InkcaseError(f"Nothing is known to cover or hide a scan on {name}.")
+    origin = f"The scan in page {page.number} of {item.name}, without what covers or hides it there."
+    about = Description("", "other", form="copy", description=f"{origin} Inkcase took it out of that file.")
+    return add_picture(case, pool, f"{Path(item.name).stem}-{page.number}-scan.png", png, about, task)

@@ -1,158 +1,172 @@
-"""Runs comparers on a case. All computing is done outside transactions."""
+"""Runs that compare: a questioned sample with a known writer, or with another questioned sample.
 
-import io
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+All computing is done outside transactions.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
-import numpy as np
-from sqlalchemy import select
-
-from inkcase.cases.runs.planning import Planner, calibration_named
-from inkcase.cases.runs.running import cuttings, sample_name, store_run
-from inkcase.cases.storage import chain
-from inkcase.cases.storage.case import Case, Result, dumps
+from inkcase.cases.evidence.samples import CaseSample, Samples
+from inkcase.cases.runs.features import FeatureCache, Measured, by_item, measure
+from inkcase.cases.runs.running import Replay, begin_run, difference, input_name, store_run
+from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.plans import Input, Plan
 from inkcase.cases.storage.records import ChosenCalibration
-from inkcase.cases.storage.store import Unusable
+from inkcase.cases.storage.rows import Entry, Result
 from inkcase.runner import jobs
 from inkcase.runner.discovery import installed
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Analyzer, Described, Finding, InkcaseError, Settings, Task
-from inkcase_db import tables
 
-Measured = dict[Input, Described | InkcaseError]
-
-
-def _measure(
-    case: Case, pool: Pool, analyzer: Analyzer, samples: Sequence[Input], task: Task
-) -> Iterator[tuple[Input, Described]]:
-    """The samples of one item."""
-    for sample in (sample for sample in samples if sample.signature):
-        refusal = "it is a signature, and the method is made for running handwriting"
-        yield sample, Described(sample_name(case, sample), {}, refusal)
-    writing = [sample for sample in samples if not sample.signature]
-    for source, parts in cuttings(case, writing) if writing else ():
-        arguments = analyzer, source, list(parts.values())
-        made = pool.stream(jobs.describe, *arguments, task=Task(stop=task.stop), limit=analyzer.time_limit)
-        yield from zip(parts, made, strict=True)
+STAND_IN = "Both samples are questioned: here “the known writer” is whoever wrote {label}."
 
 
-def _by_item(samples: Iterable[Input]) -> list[list[Input]]:
-    by_item = defaultdict(list)
-    for sample in dict.fromkeys(samples):
-        by_item[sample.item_id].append(sample)
-    return list(by_item.values())
+def _naming(entry: Entry[ChosenCalibration] | None) -> dict[str, Any]:
+    """A plan's settings name and hash its calibration; the record that holds it stays in the case."""
+    if entry is None or entry.record is None:
+        return {}
+    return {"calibration": entry.record.calibration.name, "sha256": entry.digest}
+
+
+def _plans(case: Case, name: str, analyzer: Analyzer, among_questioned: bool) -> list[Plan]:
+    samples, word = Samples.of(case), analyzer.word
+    questioned = samples.present("questioned")
+    among_questioned = among_questioned or (len(questioned) > 1 and not samples.writers)
+    if among_questioned and len(questioned) < 2:
+        raise InkcaseError("There is nothing to compare: that needs two questioned samples.")
+    if not among_questioned and not (questioned and samples.writers):
+        missing = "a known writer's" if questioned else "a questioned"
+        raise InkcaseError(f"There is nothing to compare: add {missing} item first.")
+    settings = _naming(case.latest(ChosenCalibration, name))
+
+    def plan(targets: tuple[CaseSample, ...], other_side: tuple[Input, ...], writer: str = "") -> Plan:
+        keys, own = tuple(each.key for each in targets), samples.inputs(targets[0], word)
+        about = name, analyzer.version, analyzer.title
+        return Plan("compare", *about, keys, own, other_side, writer, word, analyzer.propositions, settings)
+
+    if among_questioned:
+        plans = [plan(pair, samples.inputs(pair[1], word)) for pair in combinations(questioned, 2)]
+    else:
+        known = {writer: samples.writer_inputs(writer, word) for writer in samples.writers}
+        plans = [plan((each,), known[writer], writer) for each in questioned for writer in known]
+    if not (plans := [each for each in plans if each.questioned and each.known]):
+        other = "another" if among_questioned else "a known writer's"
+        raise InkcaseError(f"Mark “{word}” on a questioned item and on {other} first.")
+    return plans
 
 
 def _weigh(
-    pool: Pool, analyzer: Analyzer, plan: Plan, described: Measured, settings: Settings, task: Task
+    case: Case, pool: Pool, plan: Plan, described: Measured, settings: Settings, task: Task
 ) -> Finding:
-    sides = [[described[sample] for sample in side] for side in (plan.questioned, plan.known)]
-    for sample in (*sides[0], *sides[1]):
-        if isinstance(sample, InkcaseError):
-            raise sample
+    analyzer = installed().get(plan.analyzer, "compare")
+    sides = [[described[each] for each in side] for side in (plan.questioned, plan.known)]
+    for each in (*sides[0], *sides[1]):
+        if isinstance(each, InkcaseError):
+            raise each
     arguments = analyzer, sides, [([0], [1])], settings, True
-    return pool.call(jobs.compare, *arguments, task=Task(stop=task.stop), limit=analyzer.time_limit)[0]
+    (finding,) = pool.call(jobs.compare, *arguments, task=task.quiet(), limit=analyzer.time_limit)
+    if not plan.writer:
+        stand_in = STAND_IN.format(label=case.about(plan.targets[1]).label)
+        return replace(finding, statement=f"{finding.statement} {stand_in}")
+    return finding
 
 
-class _FeatureCache:
-    """Features are kept in the case, under a key that changes with the sample, the plugin and its models."""
+def _title(case: Case, plan: Plan) -> str:
+    sides = [case.about(key).label for key in plan.targets]
+    if plan.writer:
+        sides.append(f"writer {plan.writer}")
+    return " and ".join(sides) + (f", “{plan.word}”" if plan.word else "")
 
-    def __init__(
-        self, case: Case, pool: Pool, analyzer: Analyzer, models: dict[str, str], task: Task
-    ) -> None:
-        self._case, self._pool, self._analyzer, self._task = case, pool, analyzer, task
-        self._maker = dumps([analyzer.engine, analyzer.version, models])
 
-    def _key(self, sample: Input) -> str:
-        return chain.digest({"maker": self._maker, "sample": dumps(sample)})
+def compare(
+    case: Case, pool: Pool, name: str, task: Task, among_questioned: bool = False
+) -> Iterator[Result]:
+    """Each questioned sample against each known writer; or against each other, if asked or none is known."""
+    analyzer = installed().get(name, "compare")
+    begin_run(case, task)
+    plans = _plans(case, name, analyzer, among_questioned)
+    chosen = case.records(ChosenCalibration).get(name)
+    task.progress("Starting", 0, 0)
+    try:
+        models = pool.call(jobs.models, analyzer, task=task, limit=analyzer.time_limit)
+    except InkcaseError as error:
+        yield from store_run(case, plans[0], _title(case, plans[0]), {}, [Finding.failed(str(error))])
+        return
+    settings: Settings = chosen.settings(models) if chosen else {}
 
-    def _load(self, sample: Input) -> Described | None:
-        columns = tables.features.c
-        for row in self._case.store.rows(
-            select(columns.data).where(columns.key == self._key(sample)).limit(1)
-        ):
-            features = dict(np.load(io.BytesIO(row.data), allow_pickle=False))
-            return Described(sample_name(self._case, sample), features, str(features.pop("_refusal")))
-        return None
+    groups = by_item(each for plan in plans for each in plan.inputs)
+    described: Measured = {}
+    cache = FeatureCache(case, pool, analyzer, models, task)
+    for done, own in enumerate(pool.map(cache.describe, groups, task), 1):
+        task.progress("Measuring the writing", done, len(groups))
+        described |= own
 
-    def _keep(self, sample: Input, described: Described) -> None:
-        file = io.BytesIO()
-        arrays: dict[str, Any] = described.features
-        np.savez_compressed(file, _refusal=described.refusal, **arrays)
-        with self._case.changing() as transaction:
-            action = f"Measured {described.name}"
-            transaction.add(tables.features, action, key=self._key(sample), data=file.getvalue())
-
-    def describe(self, samples: Sequence[Input]) -> Measured:
-        """The samples of one item."""
-        found: Measured = {s: d for s in samples if (d := self._load(s))}
-        missing = [sample for sample in samples if sample not in found]
+    def weigh(plan: Plan) -> Finding:
         try:
-            for sample, described in _measure(self._case, self._pool, self._analyzer, missing, self._task):
-                self._keep(sample, described)
-                found[sample] = described
-        except Unusable:
-            raise
+            return _weigh(case, pool, plan, described, settings, task)
         except InkcaseError as error:
-            return dict.fromkeys(samples, error)
-        return found
+            return Finding.failed(str(error))
+
+    for done, (plan, finding) in enumerate(zip(plans, pool.map(weigh, plans, task), strict=True), 1):
+        yield from store_run(case, plan, _title(case, plan), models, [finding])
+        task.progress("Comparing", done, len(plans))
 
 
-class Replay:
-    """Weighs stored plans again, from the originals. Samples that the plans share are measured once."""
+class _Replay:
+    """Uses no cached features. Inputs that several plans share are measured once."""
 
     def __init__(self, pool: Pool, task: Task) -> None:
         self._pool, self._task = pool, task
         self._measured: dict[tuple[str, Input], Described] = {}
 
-    def __call__(self, case: Case, plan: Plan) -> Finding:
-        analyzer, settings = installed().get(plan.analyzer, "compare"), {}
-        if plan.settings:
-            chosen = (entry.record for entry in case.entries(ChosenCalibration) if entry.record)
-            if not (used := [each for each in chosen if calibration_named(each) == plan.settings]):
-                raise InkcaseError("The calibration that it used is not in the case.")
-            settings = used[0].settings(
-                self._pool.call(jobs.models, analyzer, task=Task(stop=self._task.stop))
-            )
-        for own in _by_item(s for s in plan.inputs if (plan.analyzer, s) not in self._measured):
-            for sample, made in _measure(case, self._pool, analyzer, own, self._task):
-                self._measured[plan.analyzer, sample] = made
+    def _settings(self, case: Case, plan: Plan, analyzer: Analyzer) -> Settings:
+        if not plan.settings:
+            return {}
+        for entry in case.entries(ChosenCalibration):
+            if entry.record and _naming(entry) == plan.settings:
+                return entry.record.settings(self._pool.call(jobs.models, analyzer, task=self._task))
+        raise InkcaseError("The calibration that it used is not in the case.")
+
+    def __call__(self, case: Case, plan: Plan) -> list[Finding]:
+        analyzer = installed().get(plan.analyzer, "compare")
+        settings = self._settings(case, plan, analyzer)
+        for own in by_item(each for each in plan.inputs if (plan.analyzer, each) not in self._measured):
+            for each, made in measure(case, self._pool, analyzer, own, self._task):
+                self._measured[plan.analyzer, each] = made
         described: Measured = {
-            s: replace(self._measured[plan.analyzer, s], name=sample_name(case, s)) for s in plan.inputs
+            each: replace(self._measured[plan.analyzer, each], name=input_name(case, each))
+            for each in plan.inputs
         }
-        return _weigh(self._pool, analyzer, plan, described, settings, self._task)
+        return [_weigh(case, self._pool, plan, described, settings, self._task)]
 
 
-def compare(case: Case, pool: Pool, name: str, task: Task) -> Iterator[Result]:
-    """Each questioned item against each known writer."""
-    analyzer = installed().get(name, "compare")
-    plans = Planner(case).comparisons(name, analyzer)
-    task.progress("Starting", 0, 0)
-    try:
-        models = pool.call(jobs.models, analyzer, task=task, limit=analyzer.time_limit)
-    except InkcaseError as error:
-        yield from store_run(case, plans[0], {}, [Finding.failed(str(error))])
-        return
-    settings = {}
-    if chosen := case.records(ChosenCalibration).get(name):
-        settings = chosen.settings(models)
+class Comparisons:
+    """Implements `kinds.Handler`."""
 
-    by_item = _by_item(sample for plan in plans for sample in plan.inputs)
-    described: Measured = {}
-    cache = _FeatureCache(case, pool, analyzer, models, task)
-    for done, own in enumerate(pool.map(cache.describe, by_item, task), 1):
-        task.progress("Measuring the writing", done, len(by_item))
-        described |= own
+    run = staticmethod(compare)
+    title = staticmethod(_title)
 
-    def weigh(plan: Plan) -> Finding:
-        try:
-            return _weigh(pool, analyzer, plan, described, settings, task)
-        except InkcaseError as error:
-            return Finding.failed(str(error))
+    def change_since(self, case: Case, samples: Samples, plan: Plan) -> str:
+        sides = []
+        for key in plan.targets:
+            sample, label = samples.by_key.get(key), case.about(key).label
+            if sample is None:
+                return f"{label} has rejoined its item"
+            if sample.about.withdrawn:
+                return f"{label} is withdrawn"
+            if sample.about.role != "questioned":
+                return f"{label} is no longer questioned"
+            sides.append(samples.inputs(sample, plan.word))
+        if plan.writer:
+            sides.append(samples.writer_inputs(plan.writer, plan.word))
+        for then, now in zip((plan.questioned, plan.known), sides, strict=True):
+            if change := difference(then, now):
+                return change
+        if plan.settings != _naming(case.latest(ChosenCalibration, plan.analyzer)):
+            return "the calibration has changed"
+        return ""
 
-    for done, (plan, finding) in enumerate(zip(plans, pool.map(weigh, plans, task), strict=True), 1):
-        yield from store_run(case, plan, models, [finding])
-        task.progress("Comparing", done, len(plans))
+    def replayer(self, pool: Pool, task: Task) -> Replay:
+        return _Replay(pool, task)

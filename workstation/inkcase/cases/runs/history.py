@@ -6,10 +6,12 @@ from typing import Any
 
 from sqlalchemy import select
 
-from inkcase.cases.runs.planning import Planner, finding_title, title
-from inkcase.cases.storage.case import Case, Result
+from inkcase.cases.runs.kinds import finding_title, title
+from inkcase.cases.runs.standing import Standings
+from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Rerun
-from inkcase.cases.storage.store import format_time
+from inkcase.cases.storage.rows import Result
+from inkcase.cases.storage.times import format_time
 from inkcase.sdk import Table
 from inkcase_db import tables
 
@@ -38,7 +40,7 @@ def log_table(entries: Sequence[Any]) -> Table:
 
 def facts(case: Case, unkept: Mapping[str, Rerun] | None = None) -> Iterator[dict[str, Any]]:
     """Of every finding of every run. `unkept` are reruns that a read-only case could not keep."""
-    planner, reruns = Planner(case), {**case.records(Rerun), **(unkept or {})}
+    standings, reruns = Standings(case), {**case.records(Rerun), **(unkept or {})}
     for result in case.results.values():
         run, again = result.run, reruns.get(str(result.run.id))
         yield {
@@ -48,7 +50,7 @@ def facts(case: Case, unkept: Mapping[str, Rerun] | None = None) -> Iterator[dic
             "author": run.author,
             "subject": finding_title(case, result),
             "headline": result.headline,
-            "standing": planner.standing(result) or "current",
+            "standing": str(standings.of(result)),
             "rerun": again.verdict if again else "",
         }
 
@@ -62,7 +64,7 @@ def runs_table(case: Case, unkept: Mapping[str, Rerun] | None = None) -> Table:
 
 def superseded_table(case: Case, results: Iterable[Result]) -> Table:
     """A row for each run of these results, which are not current."""
-    planner, rows = Planner(case), []
+    standings, rows = Standings(case), []
     for run, own in groupby(results, lambda result: result.run):
         first, *more = own
         said = (
@@ -71,6 +73,6 @@ def superseded_table(case: Case, results: Iterable[Result]) -> Table:
             else "; ".join(r.headline for r in (first, *more))
         )
         rows.append(
-            (str(run.id), format_time(run.time), title(case, run.plan), said, planner.standing(first))
+            (str(run.id), format_time(run.time), title(case, run.plan), said, standings.of(first).caveat)
         )
     return Table("Other runs", ("Run", "Time", "Subject", "Result", "Why it is not reported"), tuple(rows))

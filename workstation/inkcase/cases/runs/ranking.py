@@ -1,69 +1,62 @@
-"""All known writers in order of support, for each questioned item."""
+"""All known writers in order of support, for each questioned sample."""
 
 from collections import defaultdict
-from pathlib import Path
 
-from inkcase.cases.runs.planning import Planner
-from inkcase.cases.storage.case import Case, Result
-from inkcase.files import write_csv
-from inkcase.sdk import Table, verbal
+from inkcase.cases.runs.standing import Standings
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.rows import Result
+from inkcase.cases.storage.verify import RESULTS
+from inkcase.files.outputs import Destination
+from inkcase.sdk import Table, Task, verbal
+
+COLUMNS = ("questioned", "file", "analyzer", "rank", "writer", "status", "log10_lr", "statement", "caution")
 
 
-def rankings(case: Case) -> list[list[Result]]:
-    """The current comparisons of each questioned item by each analyzer, strongest first."""
+def _strength(result: Result) -> tuple[float, float]:
+    """Capped ratios can tie, and then the score decides the order."""
+    if result.ratio is None:
+        return float("-inf"), 0.0
+    return result.ratio.log10, result.ratio.score or 0.0
+
+
+def rankings(case: Case, task: Task) -> list[list[Result]]:
+    """The current comparisons of each questioned sample with writers, by each analyzer, strongest first."""
+    case.verifier.require(RESULTS, task, "The writers were not ranked")
     groups = defaultdict(list)
-    for result in Planner(case).current():
-        if result.run.plan.known:
-            groups[result.run.plan.subject[:2]].append(result)
+    for result in Standings(case).current():
+        if (plan := result.run.plan).writer:
+            groups[plan.analyzer, plan.targets].append(result)
+    return [sorted(group, key=_strength, reverse=True) for group in groups.values()]
 
-    def strength(result: Result) -> tuple[float, float]:
-        # Capped LRs can tie, and then the score decides the order.
-        return result.data.get("log10_lr", float("-inf")), result.data.get("score", 0.0)
 
-    return [sorted(group, key=strength, reverse=True) for group in groups.values()]
+def _label(case: Case, result: Result) -> str:
+    (key,) = result.run.plan.targets
+    return case.about(key).label
 
 
 def ranking_table(case: Case, ranking: list[Result]) -> Table:
-    plan = ranking[0].run.plan
     rows = tuple(
         (str(rank) if result.status == "ok" else "–", result.run.plan.writer, result.headline)
         for rank, result in enumerate(ranking, 1)
     )
-    label = case.about(plan.questioned[0].item_id).label
-    return Table(f"Known writers ranked for {label}: {plan.title}", ("Rank", "Writer", "Result"), rows)
+    title = f"Known writers ranked for {_label(case, ranking[0])}: {ranking[0].run.plan.title}"
+    return Table(title, ("Rank", "Writer", "Result"), rows)
 
 
-def export_rankings(case: Case, path: Path) -> None:
-    header = (
-        "questioned",
-        "file",
-        "analyzer",
-        "rank",
-        "writer",
-        "status",
-        "log10_lr",
-        "statement",
-        "caution",
-    )
-    rows = []
-    for ranking in rankings(case):
-        for rank, result in enumerate(ranking, 1):
-            plan, ranked = result.run.plan, result.status == "ok"
-            item = case.items[plan.questioned[0].item_id]
-            subject = (
-                case.about(item.id).label,
-                item.name,
-                plan.analyzer,
-                rank if ranked else None,
-                plan.writer,
-            )
-            rows.append(
-                (
-                    *subject,
-                    result.status,
-                    result.data.get("log10_lr"),
-                    result.statement,
-                    verbal.SEARCH_WARNING,
-                )
-            )
-    write_csv(path, header, rows)
+def export_rankings(case: Case, found: list[list[Result]], destination: Destination) -> None:
+    rows = [
+        (
+            _label(case, result),
+            case.file_names(result.run.plan),
+            result.run.plan.analyzer,
+            rank if result.status == "ok" else None,
+            result.run.plan.writer,
+            result.status,
+            result.ratio.log10 if result.ratio else None,
+            result.statement,
+            verbal.SEARCH_WARNING,
+        )
+        for ranking in found
+        for rank, result in enumerate(ranking, 1)
+    ]
+    destination.write_csv(COLUMNS, rows)

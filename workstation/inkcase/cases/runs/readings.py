@@ -1,78 +1,85 @@
-"""Runs readers on a case's pages, and records corrections to what they read."""
+"""Runs that read: one reader, or all of them, on a page."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
-from inkcase.cases.runs.planning import Planner
-from inkcase.cases.runs.running import cuttings, store_run
-from inkcase.cases.storage.case import Case, Result
+from inkcase.cases.evidence.samples import Samples
+from inkcase.cases.runs.running import Replay, begin_run, difference, store_run, worker_parts
+from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.plans import Correction, Input, Plan
-from inkcase.cases.storage.store import Unusable, now
+from inkcase.cases.storage.rows import Result
+from inkcase.cases.storage.store import Unusable
 from inkcase.runner import jobs, reading
 from inkcase.runner.discovery import AUTO, installed, reading_settings
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Finding, InkcaseError, Settings, Task
 
 
+def _title(case: Case, plan: Plan) -> str:
+    (page,) = plan.inputs
+    return f"{plan.title} on {case.page_name(page.page_id)}"
+
+
+def _plan(name: str, page: Input, settings: Settings) -> Plan:
+    if name == AUTO:
+        version, title = "", "Reading"
+    else:
+        reader = installed().get(name)
+        version, title = reader.version, reader.title
+    return Plan("read", name, version, title, (str(page.page_id),), (page,), settings=dict(settings))
+
+
 def read(
     case: Case,
     pool: Pool,
-    kind: str,
+    name: str,
     task: Task,
     page_ids: Collection[int] = (),
     settings: Settings | None = None,
 ) -> Iterator[Result]:
-    """Read these pages, or those of every item. `settings` may give a missed grid's `corners` and `size`."""
-    case.store.check_writable()
-    case.refresh()
-    readers, planner, settings = installed().readers(kind), Planner(case), dict(settings or {})
-    settings |= reading_settings(kind)
-    pages = [case.pages[page_id] for page_id in page_ids] or [
-        p for item in case.present() for p in item.pages
-    ]
-    if not pages:
+    """Read these pages, or all that are not withdrawn. `settings` may give a missed grid's place and size."""
+    begin_run(case, task)
+    readers, samples = installed().readers(name), Samples.of(case)
+    given: Settings = {**(settings or {}), **reading_settings(name)}
+    page_ids = page_ids or [each for each in case.pages if not samples.owner(each).about.withdrawn]
+    if not page_ids:
         raise InkcaseError("There is nothing to read: add an item first.")
-    limit, quiet = max(reader.time_limit for reader in readers.values()), Task(stop=task.stop)
+    limit, quiet = max(reader.time_limit for reader in readers.values()), task.quiet()
     models: dict[str, dict[str, str]] = {}
 
-    def read_item(samples: list[Input]) -> list[tuple[Input, reading.PageRead]]:
+    def read_item(pages: list[Input]) -> list[tuple[Input, reading.PageRead]]:
         found: list[tuple[Input, reading.PageRead]] = []
         try:
-            for source, parts in cuttings(case, samples):
-                arguments = readers, source, list(parts.values()), settings
+            for source, parts in worker_parts(case, pages):
+                arguments = readers, source, list(parts.values()), given
                 found += zip(
                     parts, pool.stream(reading.read_pages, *arguments, task=quiet, limit=limit), strict=True
                 )
-            for name in readers.keys() - models.keys():
-                models[name] = pool.call(jobs.models, readers[name], task=quiet, limit=limit)
+            for each in readers.keys() - models.keys():
+                models[each] = pool.call(jobs.models, readers[each], task=quiet, limit=limit)
         except Unusable:
             raise
         except InkcaseError as error:
-            return [
-                (s, reading.PageRead(jobs.Part("", s.page), {}, Finding.failed(str(error)))) for s in samples
-            ]
+            failure = Finding.failed(str(error))
+            return [(page, reading.PageRead(jobs.Part("", page.page), {}, failure)) for page in pages]
         return found
 
-    by_item = [
-        [planner.whole_page(page.id) for page in own] for _, own in groupby(pages, lambda page: page.item_id)
-    ]
+    by_item = [list(own) for _, own in groupby(map(samples.whole_page, page_ids), lambda page: page.item_id)]
     done = 0
-    task.progress("Reading", 0, len(pages))
+    task.progress("Reading", 0, len(page_ids))
     for found in pool.map(read_item, by_item, task):
-        for sample, page in found:
-            for name, findings in (
-                page.found or {kind: [page.nothing or Finding.failed("Nothing was read.")]}
-            ).items():
-                version, title = (
-                    ("", "Reading") if name == AUTO else (readers[name].version, readers[name].title)
-                )
-                plan = Plan(name, version, title, "", (sample,), settings=settings)
-                yield from store_run(case, plan, models.get(name, {}), findings)
-            task.progress("Reading", done := done + 1, len(pages))
+        for page, outcome in found:
+            by_reader = outcome.found or {name: [outcome.nothing or Finding.failed("Nothing was read.")]}
+            for reader, findings in by_reader.items():
+                plan = _plan(reader, page, given)
+                yield from store_run(case, plan, _title(case, plan), models.get(reader, {}), findings)
+            done += 1
+            task.progress("Reading", done, len(page_ids))
 
 
-def _corrected(
+def corrected(
     pool: Pool, plan: Plan, findings: Sequence[Finding], correction: Correction, task: Task
 ) -> list[Finding]:
     """All of a run's findings are concluded again, since one may rest on another."""
@@ -89,48 +96,32 @@ def _corrected(
     return pool.call(reading.conclude, analyzer, readings, task=task, limit=analyzer.time_limit)
 
 
-def correct(case: Case, pool: Pool, result_id: int, field: str, text: str, task: Task) -> Result:
-    """Conclude again with one field changed. This is a new run, so the case keeps both values."""
-    case.store.check_writable()
-    case.refresh()
-    if (result := case.results.get(result_id)) is None or (before := case.finding(result_id).reading) is None:
-        raise InkcaseError(f"Finding {result_id} is not a reading that can be corrected.")
-    if standing := Planner(case).standing(result):
-        raise InkcaseError(f"Finding {result_id} cannot be corrected ({standing}).")
-    if (old := next((each for each in before.fields if each.name == field), None)) is None:
-        raise InkcaseError(
-            f"There is no field “{field}”. They run from {before.fields[0].name} to {before.fields[-1].name}."
-        )
-    plan, siblings = result.run.plan, case.siblings(result)
-    correction = Correction(
-        siblings.index(result_id), field, old.text, text.strip(), case.details.examiner, now()
-    )
-    findings = _corrected(pool, plan, [case.finding(other) for other in siblings], correction, task)
-    corrected = replace(plan, corrections=(*plan.corrections, correction))
-    return store_run(case, corrected, result.run.models, findings)[correction.finding]
-
-
-def replay(case: Case, pool: Pool, plan: Plan, task: Task) -> list[Finding]:
-    """The findings that a stored plan gives today, with its corrections made in order. Stores nothing."""
+def _replay(pool: Pool, task: Task, case: Case, plan: Plan) -> list[Finding]:
+    """With its corrections made in order."""
     readers = installed().readers(plan.analyzer)
     limit = max(reader.time_limit for reader in readers.values())
-    source, parts = next(cuttings(case, plan.inputs))
+    ((source, parts),) = worker_parts(case, plan.inputs)
     page = pool.call(
         reading.read_pages, readers, source, list(parts.values()), plan.settings, task=task, limit=limit
     )
     findings = [page.nothing] if page.nothing else page.findings
     for correction in plan.corrections:
         if correction.finding < len(page.findings):
-            findings = _corrected(pool, plan, findings, correction, task)
+            findings = corrected(pool, plan, findings, correction, task)
     return findings
 
 
-def after_corrections(case: Case, result: Result) -> Result:
-    """The same finding in the latest run that only corrects this one."""
-    index, latest = case.siblings(result).index(result.id), result
-    for other in case.results.values():
-        if other.run.id > latest.run.id and other.run.plan.subject == result.run.plan.subject:
-            if not other.run.plan.corrections:
-                break
-            latest = case.results[case.siblings(other)[index]]
-    return latest
+class Readings:
+    """Implements `kinds.Handler`."""
+
+    run = staticmethod(read)
+    title = staticmethod(_title)
+
+    def change_since(self, case: Case, samples: Samples, plan: Plan) -> str:
+        (page,) = plan.inputs
+        if (about := samples.owner(page.page_id).about).withdrawn:
+            return f"{about.label} is withdrawn"
+        return difference(plan.inputs, (samples.whole_page(page.page_id),))
+
+    def replayer(self, pool: Pool, task: Task) -> Replay:
+        return partial(_replay, pool, task)

@@ -1,55 +1,26 @@
 """Works a stored run out again from the originals, and says whether the same comes out."""
 
-import json
-import math
 from collections.abc import Iterable, Iterator
-from typing import Any
 
-from inkcase.cases.runs import comparisons, readings
-from inkcase.cases.storage.case import Case, Result, Run, dumps
+from inkcase import __version__
+from inkcase.cases.evidence import stored_pages
+from inkcase.cases.runs.agreement import differences
+from inkcase.cases.runs.kinds import HANDLERS
+from inkcase.cases.runs.running import Replay
+from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Rerun
+from inkcase.cases.storage.rows import Result, Run
 from inkcase.cases.storage.store import Unusable
+from inkcase.cases.storage.verify import RESULTS
 from inkcase.runner import jobs
 from inkcase.runner.discovery import AUTO, installed
 from inkcase.runner.pool import Pool
-from inkcase.sdk import Finding, InkcaseError, Task
-
-TOLERANCE = 1e-3  # processors round differently; the words of a finding must be the same to the letter
-SHOWN = 120
+from inkcase.sdk import InkcaseError, Task
 
 
-def _same(stored: Any, new: Any) -> bool:
-    """A later version may add keys."""
-    if isinstance(stored, dict) and isinstance(new, dict):
-        return all(key in new and _same(value, new[key]) for key, value in stored.items())
-    if isinstance(stored, list) and isinstance(new, list):
-        return len(stored) == len(new) and all(map(_same, stored, new))
-    if isinstance(stored, float) and isinstance(new, float | int):
-        return math.isclose(stored, new, abs_tol=TOLERANCE)
-    return bool(stored == new)
-
-
-def _brief(value: Any) -> str:
-    text = dumps(value)
-    return text if len(text) <= SHOWN else f"{text[:SHOWN]}…"
-
-
-def _differences(stored: list[Result], new: list[Finding]) -> Iterator[str]:
-    if len(stored) != len(new):
-        yield f"The run had {len(stored)} finding(s), and now has {len(new)}."
-    for before, after in zip(stored, new, strict=False):
-        if (before.status, before.statement) != (after.status, after.statement):
-            yield f"Finding {before.id} said “{before.statement}” and now says “{after.statement}”"
-            continue
-        data = json.loads(dumps(after.data))
-        for key, value in before.data.items():
-            if key not in data or not _same(value, data[key]):
-                yield f"Finding {before.id}: {key} was {_brief(value)} and is now {_brief(data.get(key))}."
-
-
-def _software(pool: Pool, run: Run, task: Task) -> Iterator[str]:
+def _analyzer_changes(pool: Pool, run: Run, task: Task) -> Iterator[str]:
     """How the installed analyzer differs from the one that made the run."""
-    if run.plan.analyzer == AUTO:
+    if run.plan.analyzer == AUTO:  # it found nothing, and names no reader
         return
     analyzer = installed().get(run.plan.analyzer)
     if analyzer.version != run.plan.version:
@@ -59,25 +30,47 @@ def _software(pool: Pool, run: Run, task: Task) -> Iterator[str]:
         yield f"Its models have changed: {', '.join(changed)}."
 
 
+def _host_changes(case: Case, pool: Pool, run: Run, task: Task) -> Iterator[str]:
+    """What another version of Inkcase itself did otherwise."""
+    if run.plan.software == __version__:
+        return
+    if run.plan.analyzer == AUTO:
+        yield "It was made by an earlier Inkcase, whose readers may have been others."
+    for item_id in dict.fromkeys(each.item_id for each in run.plan.inputs):
+        if stored_pages.is_read_otherwise_now(case, pool, case.items[item_id], task):
+            yield f"An earlier Inkcase read the file of {case.about(item_id).label} otherwise."
+
+
+def _outcome(case: Case, pool: Pool, replay: Replay, result: Result, task: Task) -> Rerun:
+    run = result.run
+    changes: tuple[str, ...] = ()
+    try:
+        changes = tuple(_analyzer_changes(pool, run, task))
+        new = replay(case.as_it_was(run), run.plan)
+        diagnostics = () if run.plan.analyzer == AUTO else installed().get(run.plan.analyzer).diagnostics
+        found = tuple(differences([case.results[each] for each in case.siblings(result)], new, diagnostics))
+        if not found:
+            return Rerun("reproduces", changes)
+        changes += tuple(_host_changes(case, pool, run, task))
+    except Unusable:
+        raise
+    except InkcaseError as error:
+        return Rerun("could not be rerun", (str(error), *changes))
+    return Rerun("was made by an earlier method" if changes else "does not reproduce", found + changes)
+
+
 def rerun(case: Case, pool: Pool, result_ids: Iterable[int], task: Task) -> Iterator[tuple[Run, Rerun]]:
     """The run of each of these findings, with its own regions, settings and corrections, and no cached
     features. The outcome is kept if the case can be written to, but it never becomes a result."""
     runs = {result.run.id: result for result in map(case.result, result_ids)}
     if not runs:
         raise InkcaseError("There are no results to rerun.")
-    quiet, replay = Task(stop=task.stop), comparisons.Replay(pool, task)
+    case.verifier.require(RESULTS, task, "Nothing was rerun")
+    quiet = task.quiet()
+    replays = {kind: handler.replayer(pool, quiet) for kind, handler in HANDLERS.items()}
 
     def again(result: Result) -> Rerun:
-        run, stored = result.run, [case.results[number] for number in case.siblings(result)]
-        try:
-            past, software = case.as_it_was(run), tuple(_software(pool, run, quiet))
-            new = [replay(past, run.plan)] if run.plan.known else readings.replay(past, pool, run.plan, quiet)
-        except Unusable:
-            raise
-        except InkcaseError as error:
-            return Rerun("could not be rerun", (str(error),))
-        differences = tuple(_differences(stored, new))
-        return Rerun("does not reproduce" if differences else "reproduces", differences + software)
+        return _outcome(case, pool, replays[result.run.plan.kind], result, quiet)
 
     task.progress("Rerunning", 0, len(runs))
     for done, (result, outcome) in enumerate(

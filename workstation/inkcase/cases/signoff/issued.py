@@ -1,14 +1,12 @@
 """The reports that have been issued, which the case keeps."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from sqlalchemy import select
 
-from inkcase.cases.storage import chain
 from inkcase.cases.storage.case import Case
-from inkcase.cases.storage.store import format_time
-from inkcase.files import write_output
+from inkcase.cases.storage.times import format_time
+from inkcase.cases.storage.verify import vouched_rows
 from inkcase.sdk import InkcaseError, Table
 from inkcase_db import tables
 
@@ -79,23 +77,12 @@ def keep(case: Case, identifier: str, pdf: bytes, number: int, amends: Amendment
         about = {
             "author": transaction.author,
             "time": transaction.time,
-            "replaces": amends and amends.replaces,
+            "replaces": amends.replaces if amends else None,
         }
         transaction.add(tables.reports, action, identifier=identifier, data=pdf, **about)
 
 
 def pdf_of(case: Case, report: Issued) -> bytes:
-    (row,), log = (
-        case.store.rows(select(tables.reports).where(tables.reports.c.id == report.id)),
-        tables.log.c,
-    )
-    logged = case.store.rows(
-        select(log.digest).where(log.table_name == tables.reports.name, log.row_id == report.id)
-    )
-    if [entry.digest for entry in logged] != [chain.digest(row._mapping)]:
+    if not (rows := vouched_rows(case.store, tables.reports, tables.reports.c.id == report.id)):
         raise InkcaseError(f"The stored copy of report {report.identifier} has changed since it was issued.")
-    return bytes(row.data)
-
-
-def save_copy(case: Case, report: Issued, path: Path) -> None:
-    write_output(path, pdf_of(case, report))
+    return bytes(rows[0].data)

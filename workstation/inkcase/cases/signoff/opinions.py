@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 
-from inkcase.cases.runs.planning import finding_title
-from inkcase.cases.storage.case import Case, Entry, Result, put
+from inkcase.cases.runs.kinds import finding_title
+from inkcase.cases.storage.case import Case, put
+from inkcase.cases.storage.records import Record
+from inkcase.cases.storage.rows import Entry, Result
 from inkcase.sdk import InkcaseError
 
 WHOLE_CASE = ""
 
 
 @dataclass(frozen=True)
-class Opinion:
+class Opinion(Record):
     """Its key is WHOLE_CASE or a finding's place."""
 
+    stored_name = "opinion"
     text: str
     subject: str = ""
     statement: str = ""  # what the finding said when the opinion was given

@@ -6,8 +6,11 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from inkcase.cases.bench.exhibits import Exhibit, exhibits
-from inkcase.cases.runs.planning import Planner, finding_title
-from inkcase.cases.storage.case import Case, Result
+from inkcase.cases.runs.kinds import finding_title
+from inkcase.cases.runs.standing import Standings
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.records import Record
+from inkcase.cases.storage.rows import Result
 from inkcase.imaging.decode.document import Document, encode, read_file
 from inkcase.sdk import InkcaseError
 
@@ -17,9 +20,10 @@ LOGO_PIXELS = 600
 
 
 @dataclass(frozen=True)
-class Design:
+class Design(Record):
     """Parts are named by their keys. One that is not named is shown, after those that are."""
 
+    stored_name = "design"
     order: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
     paper: Paper = "A4"
@@ -56,14 +60,14 @@ def save_design(case: Case, design: Design) -> None:
 
 def found_nothing(case: Case, result: Result) -> bool:
     """A reader declined a page, or failed on it."""
-    return result.status != "ok" and not result.run.plan.known and len(case.siblings(result)) == 1
+    return result.status != "ok" and result.run.plan.kind == "read" and len(case.siblings(result)) == 1
 
 
 def parts(case: Case, design: Design) -> list[Part]:
     """All that a report could show, in the design's order."""
     results = sorted(
-        Planner(case).current(),
-        key=lambda r: (found_nothing(case, r), r.run.plan.questioned[0].item_id, r.id),
+        Standings(case).current(),
+        key=lambda r: (found_nothing(case, r), r.run.plan.item_ids, r.id),
     )
     named: list[tuple[str, str, Result | Exhibit]] = [
         *((case.place(result), finding_title(case, result), result) for result in results),

@@ -9,9 +9,9 @@ from sqlalchemy import select
 from inkcase.cases.evidence.people import could_be_one
 from inkcase.cases.signoff.report_parts import Design, saved_design
 from inkcase.cases.storage.case import Case, put
-from inkcase.cases.storage.records import Rerun, stored_name
-from inkcase.cases.storage.store import format_time
-from inkcase.files import normalized
+from inkcase.cases.storage.records import Record, Rerun
+from inkcase.cases.storage.times import format_time
+from inkcase.files.names import normalized
 from inkcase.sdk import InkcaseError
 from inkcase_db import tables
 
@@ -21,7 +21,8 @@ UNREVIEWED = "This report has not been reviewed by a second examiner."
 
 
 @dataclass(frozen=True)
-class Review:
+class Review(Record):
+    stored_name = "review"
     reviewer: str
     verdict: Verdict
     comments: str = ""
@@ -46,7 +47,7 @@ class Reviewed:
 
 
 # Checking the work, or arranging its report, does not change it.
-_NOT_WORK = tuple(map(stored_name, (Review, Rerun, Design)))
+_NOT_WORK = (Review.stored_name, Rerun.stored_name, Design.stored_name)
 
 
 def _work(case: Case, after: int) -> list[tuple[int, str, str]]:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from inkcase.cases.storage.records import Record
 from inkcase.imaging.display.view_settings import UNFILTERED, Filters, Overlay
 from inkcase.imaging.scale import MM_PER_INCH
 from inkcase.sdk import Point
@@ -12,9 +13,10 @@ Shape = Literal["box", "arrow", "freehand", "note", "distance", "angle", "slant"
 
 
 @dataclass(frozen=True)
-class Scale:
+class Scale(Record):
     """A known length in the picture, which overrules the file's resolution. Its key is the page's id."""
 
+    stored_name = "scale"
     start: Point
     end: Point
     mm: float
@@ -25,13 +27,14 @@ class Scale:
 
 
 @dataclass(frozen=True)
-class Annotation:
+class Annotation(Record):
     """A mark or a measurement. Only its points are kept, so its value follows the page's scale.
 
     A box has two opposite corners. An angle has an end, the vertex and the other end; so has a slant,
     whose second arm is the baseline.
     """
 
+    stored_name = "annotation"
     page_id: int
     shape: Shape
     points: tuple[Point, ...]
@@ -52,7 +55,8 @@ class View:
 
 
 @dataclass(frozen=True)
-class SavedFigure:
+class SavedFigure(Record):
+    stored_name = "savedfigure"
     title: str
     caption: str
     views: tuple[View, ...]

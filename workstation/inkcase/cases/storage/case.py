@@ -5,7 +5,7 @@ import json
 import threading
 import uuid
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from functools import cache
@@ -14,80 +14,39 @@ from typing import Any, Generic, TypeVar
 
 from sqlalchemy import func, select
 
+from inkcase.cases.storage import chain
 from inkcase.cases.storage.bench_records import Scale
-from inkcase.cases.storage.plans import Plan
-from inkcase.cases.storage.records import Description, Details, Role, Selection, stored_name
-from inkcase.cases.storage.store import Store, Transaction, Unusable, format_time
-from inkcase.files import normalized, written_aside
-from inkcase.sdk import Finding, InkcaseError, Table
-from inkcase.sdk.serialization import from_json_value, to_json_value
+from inkcase.cases.storage.plans import Plan, stored_plan
+from inkcase.cases.storage.records import STORED_NAMES, Description, Details, Excerpt, Record, Role, Selection
+from inkcase.cases.storage.rows import Entry, Item, Result, Run, StoredPage
+from inkcase.cases.storage.store import Store, Transaction, Unusable, journal_of, last_entry
+from inkcase.cases.storage.verify import Verifier, vouched_rows
+from inkcase.files.names import as_text, normalized
+from inkcase.files.outputs import Destination
+from inkcase.files.staging import staged_file
+from inkcase.sdk import Finding, InkcaseError, Region
+from inkcase.sdk.serialization import from_json_value, to_json
 from inkcase_db import tables
 
-R = TypeVar("R")
+R = TypeVar("R", bound=Record)
+T = TypeVar("T")
+_NONSENSE = (ValueError, KeyError, IndexError, TypeError, AttributeError)  # what reading a bad row raises
 
 
 @dataclass(frozen=True)
-class StoredPage:
-    id: int
-    item_id: int
-    number: int
-    width: int
-    height: int
-    dpi: float | None
-    notes: str
+class _Parsed(Generic[R]):
+    entries: list[Entry[R]]
+    latest: dict[str, Entry[R]]
+    standing: dict[str, R]
 
 
-@dataclass(frozen=True)
-class Item:
-    id: int
-    original_id: int
-    name: str
-    sha256: str
-    size: int
-    added: str
-    pages: tuple[StoredPage, ...]
-
-
-@dataclass(frozen=True)
-class Run:
-    id: int
-    author: str
-    time: str
-    plan: Plan
-    models: dict[str, str]
-
-
-@dataclass(frozen=True)
-class Result:
-    """What a list needs of a finding. `Case.finding` loads the rest."""
-
-    id: int
-    run: Run
-    status: str
-    headline: str
-    statement: str
-    data: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Entry(Generic[R]):
-    """One change to a record."""
-
-    id: int
-    key: str
-    author: str
-    time: str
-    record: R | None  # None withdraws it
-
-
-def dumps(value: Any) -> str:
-    return json.dumps(to_json_value(value), ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+_NOTHING_PARSED: _Parsed[Any] = _Parsed([], {}, {})
 
 
 def put(transaction: Transaction, kind: type[R], key: str, record: R | None, action: str) -> None:
-    body = None if record is None else dumps(record)
+    body = None if record is None else to_json(record)
     who = {"author": transaction.author, "time": transaction.time}
-    transaction.add(tables.records, action, kind=stored_name(kind), key=key, body=body, **who)
+    transaction.add(tables.records, action, kind=kind.stored_name, key=key, body=body, **who)
 
 
 def _merged(present: Any, before: Any, after: Any) -> Any:
@@ -97,38 +56,53 @@ def _merged(present: Any, before: Any, after: Any) -> Any:
 
 
 class Case:
-    """`refresh` replaces each collection whole, so a thread that is reading one never sees it change."""
+    """A view up to one log entry.
+
+    `refresh` replaces each collection whole, so a thread that is reading one never sees it change.
+    """
 
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self.store, self.verifier = store, Verifier(store)
         self.last_entry = 0  # the log entry that this view is up to
-        self._last_hash = ""
+        self._last_hash = chain.START
         self.items: dict[int, Item] = {}
         self.pages: dict[int, StoredPage] = {}
         self.results: dict[int, Result] = {}
         self._siblings: dict[int, list[int]] = {}
         self._rows: dict[str, list[Any]] = {}  # of `records`, by kind; each is parsed when first asked for
-        self._records: dict[type, tuple[int, dict[str, Any], dict[str, Any]]] = {}
+        self._records: dict[type, _Parsed[Any]] = {}
+        self._derived: dict[object, Any] = {}
         self._seen: dict[str, int] = defaultdict(int)
-        self._lock = threading.Lock()
+        self._lock = threading.Lock()  # held through a refresh, which may wait for the file
+        self._taking_in = threading.Lock()  # held only while the collections are replaced
         self.refresh()
-        with self._making_sense():
-            if not self.records(Details) or len(self.records(Description)) < len(self.items):
-                raise ValueError("details are missing")
+        described = {*map(str, self.items), *self.records(Excerpt)}
+        if not self.records(Details) or not described <= self.records(Description).keys():
+            raise self._nonsense("an entry", "its details are missing")
 
     @classmethod
-    def open(cls, path: Path) -> "Case":
-        return cls(Store.open(path))
+    def open(cls, path: Path, passphrase: str | None = None) -> "Case":
+        return cls(Store.open(path, passphrase))
 
     @classmethod
     def create(cls, path: Path, details: Details) -> "Case":
+        """Of several programs that create one path at once, only one succeeds."""
+        if (journal := journal_of(path)).exists() and not path.exists():
+            raise InkcaseError(f"{journal} belongs to an earlier case of that name. Choose another name.")
+        taken = InkcaseError(f"{path} already exists. Choose another name.")
         if path.exists():
-            raise InkcaseError(f"{path} already exists. Choose another name.")
-        with written_aside(path) as aside:
-            store = Store(aside)
-            store.migrate()
-            with store.writing(details.examiner) as transaction:
-                put(transaction, Details, "", details.checked(), "Created the case")
+            raise taken
+        try:
+            with staged_file(path) as stage:
+                store = Store(stage.path)
+                store.migrate()
+                with store.writing(details.examiner) as transaction:
+                    put(transaction, Details, "", details.checked(), "Created the case")
+                stage.publish(replace=False)
+        except Unusable:
+            if path.exists():  # the other program has cleared away what this one was making
+                raise taken from None
+            raise
         return cls.open(path)
 
     def refresh(self) -> None:
@@ -137,8 +111,7 @@ class Case:
             new = {}
             with self.store.reading() as connection:
                 log = tables.log.c
-                ends = select(log.id, log.hash).order_by(log.id.desc()).limit(1)
-                last: tuple[Any, ...] = tuple(connection.execute(ends).first() or (0, ""))
+                last = last_entry(connection)
                 if last == (self.last_entry, self._last_hash) and self._seen:
                     return
                 if (
@@ -153,24 +126,26 @@ class Case:
                     columns = [c for c in table.c if c is not tables.findings.c.body]
                     query = select(*columns).where(table.c.id > self._seen[table.name]).order_by(table.c.id)
                     new[table.name] = connection.execute(query).all()
-            with self._making_sense():
-                self._take_in(new)
+            try:
+                with self._taking_in:
+                    self._take_in(new)
+            except _NONSENSE as error:
+                raise self._nonsense("an entry", error) from error
             self._seen |= {name: rows[-1].id for name, rows in new.items() if rows}
             self.last_entry, self._last_hash = last
+            self._derived = {}
 
-    @contextmanager
-    def _making_sense(self) -> Iterator[None]:
-        try:
-            yield
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise InkcaseError(
-                f"{self.store.path.name} holds an entry that makes no sense ({error}). "
-                "Run “inkcase case verify” on it."
-            ) from error
+    def _nonsense(self, what: str, cause: object) -> InkcaseError:
+        return InkcaseError(
+            f"{self.store.path.name} holds {what} that makes no sense here: {cause}. "
+            "If “inkcase case verify” finds no change, a newer Inkcase wrote it."
+        )
 
-    def _take_in(self, new: Mapping[str, list[Any]]) -> None:
+    def _take_in(self, new: Mapping[str, Sequence[Any]]) -> None:
         records = defaultdict(list)
         for row in new["records"]:
+            if row.kind not in STORED_NAMES:  # passing over it would hide a part of the case
+                raise ValueError(f"there is no kind of record called “{row.kind}”")
             records[row.kind].append(row)
         self._rows = self._rows | {kind: self._rows.get(kind, []) + own for kind, own in records.items()}
         pages = defaultdict(list)
@@ -180,9 +155,7 @@ class Case:
         self.items = self.items | {row.id: Item(*row, pages=tuple(pages[row.id])) for row in new["items"]}  # type: ignore[misc]
         models = cache(json.loads)  # most runs share theirs
         runs = {
-            row.id: Run(
-                row.id, row.author, row.time, from_json_value(Plan, json.loads(row.plan)), models(row.models)
-            )
+            row.id: Run(row.id, row.author, row.time, stored_plan(json.loads(row.plan)), models(row.models))
             for row in new["runs"]
         }
         for row in new["findings"]:
@@ -194,32 +167,43 @@ class Case:
             for row in new["findings"]
         }
 
-    def entries(self, kind: type[R], skip: int = 0) -> list[Entry[R]]:
+    def entries(self, kind: type[R]) -> Sequence[Entry[R]]:
         """Every change to the records of a kind, oldest first."""
-        with self._making_sense():
-            return [
-                Entry(
-                    number,
-                    key,
-                    author,
-                    time,
-                    None if body is None else from_json_value(kind, json.loads(body)),
-                )
-                for number, _, key, author, time, body in self._rows.get(stored_name(kind), [])[skip:]
-            ]
+        return self._parsed(kind).entries
+
+    def latest(self, kind: type[R], key: str) -> Entry[R] | None:
+        """The last change to one record."""
+        return self._parsed(kind).latest.get(key)
 
     def records(self, kind: type[R]) -> Mapping[str, R]:
-        """The records of a kind as they now stand, in the order in which their keys first came.
+        """The records of a kind as they now stand, in the order in which their keys first came."""
+        return self._parsed(kind).standing
 
-        Any frozen dataclass may be a kind.
-        """
-        count, ever, present = self._records.get(kind, (0, {}, {}))
-        if count < len(self._rows.get(stored_name(kind), ())):
-            new = self.entries(kind, count)
-            ever = ever | {entry.key: entry.record for entry in new}
-            present = {key: record for key, record in ever.items() if record is not None}
-            self._records[kind] = count + len(new), ever, present
-        return present
+    def _parsed(self, kind: type[R]) -> _Parsed[R]:
+        rows, parsed = self._rows.get(kind.stored_name, ()), self._records.get(kind, _NOTHING_PARSED)
+        if len(parsed.entries) < len(rows):
+            new = [self._entry(kind, row) for row in rows[len(parsed.entries) :]]
+            latest = parsed.latest | {entry.key: entry for entry in new}
+            standing = {key: entry.record for key, entry in latest.items() if entry.record is not None}
+            self._records[kind] = parsed = _Parsed([*parsed.entries, *new], latest, standing)
+        return parsed
+
+    def _entry(self, kind: type[R], row: Any) -> Entry[R]:
+        try:
+            record = None if row.body is None else from_json_value(kind, json.loads(row.body))
+        except _NONSENSE as error:
+            raise self._nonsense(f"a record ({row.kind}, row {row.id})", error) from error
+        return Entry(row.id, row.key, row.author, row.time, record, row.body)
+
+    def derived(self, make: Callable[["Case"], T]) -> T:
+        """What `make` works out from a still copy of this view. It is kept until the view changes."""
+        kept = self._derived
+        if make not in kept:
+            with self._taking_in:
+                still = copy.copy(self)
+            still._records, still._derived = dict(still._records), {}
+            kept[make] = make(still)
+        return kept[make]
 
     def as_it_was(self, run: Run) -> "Case":
         """A view, not to be refreshed, with labels and other records as they were when a run was kept."""
@@ -231,15 +215,16 @@ class Case:
             raise InkcaseError(f"Run {run.id} is not in the log. Run “inkcase case verify” on the case.")
         past = copy.copy(self)
         past._rows = {kind: [row for row in own if row.id <= last] for kind, own in self._rows.items()}
-        past._records = {}
+        past._records, past._derived = {}, {}
         return past
 
     @property
     def details(self) -> Details:
         return self.records(Details)[""]
 
-    def about(self, item_id: int) -> Description:
-        return self.records(Description)[str(item_id)]
+    def about(self, key: int | str) -> Description:
+        """Of an item by its id, or of any sample by its key."""
+        return self.records(Description)[str(key)]
 
     def present(self, role: Role | None = None) -> list[Item]:
         """The items that have not been withdrawn."""
@@ -249,7 +234,7 @@ class Case:
     def item_called(self, name: str) -> Item:
         """An item by its label or its file name."""
         found = [item for item in self.items.values() if self.about(item.id).label.lower() == name.lower()]
-        found = found or [item for item in self.items.values() if item.name == name]
+        found = found or [item for item in self.items.values() if item.name == as_text(name)]
         if len(found) != 1:
             raise InkcaseError(f"{len(found)} items are called “{name}”. Use a label, such as Q1.")
         return found[0]
@@ -286,22 +271,27 @@ class Case:
         return ":".join(map(str, (kind, *result.run.plan.subject, self.siblings(result).index(result.id))))
 
     def finding(self, result_id: int) -> Finding:
-        (row,) = self.store.rows(select(tables.findings).where(tables.findings.c.id == result_id))
+        if not (rows := vouched_rows(self.store, tables.findings, tables.findings.c.id == result_id)):
+            raise InkcaseError(f"Finding {result_id} has been changed since it was stored, and is not shown.")
+        (row,) = rows
         brief = {key: row._mapping[key] for key in ("status", "headline", "statement")}
-        return from_json_value(Finding, json.loads(row.body) | brief | {"data": json.loads(row.data)})
+        try:
+            return from_json_value(Finding, json.loads(row.body) | brief | {"data": json.loads(row.data)})
+        except _NONSENSE as error:
+            raise self._nonsense(f"a finding (number {result_id})", error) from error
 
     def siblings(self, result: Result) -> list[int]:
         """The ids of all the findings of a result's run."""
         return self._siblings[result.run.id]
 
-    def corrections(self, result: Result) -> Table | None:
-        made = result.run.plan.corrections
-        own = [each for each in made if each.finding == self.siblings(result).index(result.id)]
-        rows = tuple(
-            (c.field, c.before or "empty", c.after or "empty", f"{c.author}, {format_time(c.time)}")
-            for c in own
-        )
-        return Table("Corrections", ("Field", "Was", "Became", "By"), rows) if rows else None
+    def file_names(self, plan: Plan) -> str:
+        """Of the items that a run's questioned side is taken from."""
+        return "; ".join(self.items[item_id].name for item_id in plan.item_ids)
+
+    def destination(self, path: Path, overwrite: bool, inputs: Collection[Path] = ()) -> Destination:
+        """A file to write from this case. It never goes over the case, or over one of its originals."""
+        originals = {item.sha256 for item in self.items.values()}
+        return Destination(path, overwrite, (self.store.path, *inputs), originals)
 
     @contextmanager
     def changing(self, author: str = "") -> Iterator[Transaction]:
@@ -349,30 +339,39 @@ class Case:
         names = {normalized(name).casefold(): name for name in sorted(writers)}
         return replace(about, writer=names.get(writer.casefold(), writer), label=normalized(about.label))
 
-    def describe(self, item_id: int, about: Description, edited: Description | None = None) -> None:
-        """Change an item's description. A new role brings a new label, unless one is given."""
-        edited = edited or self.about(item_id)
+    def labelled(self, key: str, about: Description) -> Description:
+        """With the next label of its role, if it has none. No two samples share one."""
+        about = replace(about, label=about.label or self.next_label(about.role))
+        others = (other for other_key, other in self.records(Description).items() if other_key != key)
+        if any(other.label.lower() == about.label.lower() for other in others):
+            raise InkcaseError(f"Another item is already labelled {about.label}.")
+        return about
+
+    def describe(self, key: int | str, about: Description, edited: Description | None = None) -> None:
+        """Describe an item or an excerpt anew. A new role brings a new label, unless one is given."""
+        edited = edited or self.about(key)
         with self.changing() as transaction:
-            before = self.about(item_id)
+            before = self.about(key)
             about = self.settled(_merged(before, edited, about))
-            if not about.label or (about.role != before.role and about.label == before.label):
-                about = replace(about, label=self.next_label(about.role))
-            others = (other for key, other in self.records(Description).items() if key != str(item_id))
-            if any(other.label.lower() == about.label.lower() for other in others):
-                raise InkcaseError(f"Another item is already labelled {about.label}.")
+            if about.role != before.role and about.label == before.label:
+                about = replace(about, label="")
+            about = self.labelled(str(key), about)
             action = "Withdrew" if about.withdrawn and not before.withdrawn else "Described"
             renamed = f" (was {before.label})" if about.label != before.label else ""
             if about != before:
-                put(transaction, Description, str(item_id), about, f"{action} {about.label}{renamed}")
+                put(transaction, Description, str(key), about, f"{action} {about.label}{renamed}")
 
-    def select(self, selection: Selection) -> str:
-        """Add a region, and return its key."""
-        page, region = self.pages[selection.page_id], selection.region
+    def check_region(self, page_id: int, region: Region) -> None:
+        page = self.pages[page_id]
         inside = region.x + region.width <= page.width and region.y + region.height <= page.height
         if not inside or min(region.x, region.y, region.width - 1, region.height - 1) < 0:
             raise InkcaseError(f"The region must lie within the page's {page.width} × {page.height} pixels.")
+
+    def select(self, selection: Selection) -> str:
+        """Add a region, and return its key."""
+        self.check_region(selection.page_id, selection.region)
         key = uuid.uuid4().hex[:12]
-        self.save(Selection, key, selection, f"Drew a region on {self.page_name(page.id)}")
+        self.save(Selection, key, selection, f"Drew a region on {self.page_name(selection.page_id)}")
         return key
 
     def deselect(self, key: str) -> None:

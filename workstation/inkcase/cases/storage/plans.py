@@ -1,14 +1,17 @@
-"""Exactly what a run was asked to do."""
+"""Exactly what a run was asked to do. It is stored with the run, so a new field needs a default."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
-from inkcase.sdk import Region
+from inkcase import __version__
+from inkcase.sdk import SAME_WRITER, Propositions, Region
+from inkcase.sdk.analyzer import Content, RunKind
+from inkcase.sdk.serialization import from_json_value, to_json_value
 
 
 @dataclass(frozen=True)
 class Input:
-    """One sample: a page, or a region of one."""
+    """What an analyzer is given at one time: a page, or a region of one."""
 
     item_id: int
     page_id: int
@@ -18,6 +21,10 @@ class Input:
     region: Region | None = None
     excluded: tuple[Region, ...] = ()
     signature: bool = False
+
+    @property
+    def content(self) -> Content:
+        return "signature" if self.signature else "handwriting"
 
 
 @dataclass(frozen=True)
@@ -35,22 +42,50 @@ class Correction:
 
 @dataclass(frozen=True)
 class Plan:
+    kind: RunKind
     analyzer: str
     version: str
     title: str  # the analyzer's, kept so that the case can be shown without it
-    word: str
+    targets: tuple[str, ...]  # what the question is about: a page's id, or the keys of questioned samples
     questioned: tuple[Input, ...]
-    known: tuple[Input, ...] = ()
+    known: tuple[Input, ...] = ()  # a writer's samples, or the second of two questioned ones
     writer: str = ""
+    word: str = ""
+    propositions: Propositions | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     corrections: tuple[Correction, ...] = ()  # all those made since the page was read
+    software: str = __version__  # Inkcase's own version; empty for 0.2.0 and earlier
 
     @property
     def inputs(self) -> tuple[Input, ...]:
         return self.questioned + self.known
 
     @property
-    def subject(self) -> tuple[str, int, str]:
+    def item_ids(self) -> tuple[int, ...]:
+        """Of the items that the questioned side is taken from."""
+        return tuple(dict.fromkeys(each.item_id for each in self.questioned))
+
+    @property
+    def page_ids(self) -> tuple[int, ...]:
+        """Of the questioned side's pages, in order."""
+        return tuple(dict.fromkeys(each.page_id for each in self.questioned))
+
+    @property
+    def subject(self) -> tuple[str, str, str]:
         """Runs with the same subject answer the same question."""
-        first = self.questioned[0]
-        return self.analyzer, first.item_id if self.known else first.page_id, self.writer
+        return self.analyzer, "+".join(self.targets), self.writer
+
+
+def stored_plan(stored: dict[str, Any]) -> Plan:
+    """Plans stored by 0.2.0 and earlier state neither their kind nor their target, and had only these two."""
+    if "kind" not in stored:
+        first = stored["questioned"][0]
+        if stored.get("known"):
+            implied = {"kind": "compare", "targets": [str(first["item_id"])], "propositions": _SAME_WRITER}
+        else:
+            implied = {"kind": "read", "targets": [str(first["page_id"])]}
+        stored = {**implied, "software": "", **stored}
+    return from_json_value(Plan, stored)
+
+
+_SAME_WRITER = to_json_value(SAME_WRITER)

@@ -1,19 +1,45 @@
 """What people enter in a case. Each change is a new row, so the history stays whole."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import ClassVar, Literal, get_args
 
-from inkcase.sdk import InkcaseError, Region
+from inkcase.sdk import InkcaseError, Region, Settings
 from inkcase.sdk.calibration import Calibration
 from inkcase.sdk.serialization import to_json_value
 
 Role = Literal["questioned", "known", "other"]
 ROLES: tuple[Role, ...] = get_args(Role)
-FORMS = ("not stated", "original", "copy", "fax", "photo")
+Form = Literal["not stated", "original", "copy", "fax", "photo"]
+FORMS: tuple[Form, ...] = get_args(Form)
+# These are in users' cases, so none is ever changed or removed.
+StoredName = Literal[
+    "annotation",
+    "chosencalibration",
+    "custody",
+    "description",
+    "design",
+    "details",
+    "excerpt",
+    "opinion",
+    "rerun",
+    "review",
+    "savedfigure",
+    "scale",
+    "selection",
+]
+STORED_NAMES: tuple[StoredName, ...] = get_args(StoredName)
+
+
+class Record:
+    """A kind of record is a frozen dataclass derived from this. Its stored name and its fields' names are
+    part of the case format, and a field that is added later needs a default."""
+
+    stored_name: ClassVar[StoredName]
 
 
 @dataclass(frozen=True)
-class Details:
+class Details(Record):
+    stored_name = "details"
     title: str
     examiner: str
     number: str = ""
@@ -36,22 +62,40 @@ class Details:
 
 
 @dataclass(frozen=True)
-class Description:
-    """Of an item; its key is the item's id."""
+class Description(Record):
+    """Of a sample; its key is its item's id, or its excerpt's key."""
 
+    stored_name = "description"
     label: str
     role: Role
     writer: str = ""
-    form: str = FORMS[0]
+    form: Form = "not stated"
     description: str = ""
-    signature: bool = False  # no comparer of handwriting is validated for signatures
+    signature: bool = False  # it goes only to the comparers that accept signatures
     withdrawn: bool = False
+
+    @property
+    def role_words(self) -> str:
+        """Such as "known: A (withdrawn)"."""
+        role = f"{self.role}: {self.writer}" if self.writer else self.role
+        return f"{role} (withdrawn)" if self.withdrawn else role
 
 
 @dataclass(frozen=True)
-class Selection:
+class Excerpt(Record):
+    """Pages of an item, or a region of one page, with a Description of their own under the same key."""
+
+    stored_name = "excerpt"
+    item_id: int
+    page_ids: tuple[int, ...]
+    region: Region | None = None
+
+
+@dataclass(frozen=True)
+class Selection(Record):
     """A region of a page that stands for it, or is left out of it, or holds one instance of a word."""
 
+    stored_name = "selection"
     page_id: int
     region: Region
     exclude: bool = False
@@ -59,13 +103,14 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class ChosenCalibration:
+class ChosenCalibration(Record):
     """A laboratory's calibration, copied into the case; its key is the analyzer's name."""
 
+    stored_name = "chosencalibration"
     calibration: Calibration
     models: dict[str, str]  # those that it was fitted to
 
-    def settings(self, models: dict[str, str]) -> dict[str, Any]:
+    def settings(self, models: dict[str, str]) -> Settings:
         """The settings that make an analyzer with these models use it."""
         if models != self.models:
             raise self.misfit()
@@ -79,16 +124,14 @@ class ChosenCalibration:
 
 
 @dataclass(frozen=True)
-class Rerun:
+class Rerun(Record):
     """How a run came out when it was worked again; its key is the run's id."""
 
-    verdict: Literal["reproduces", "does not reproduce", "could not be rerun"]
+    stored_name = "rerun"
+    verdict: Literal[
+        "reproduces", "does not reproduce", "was made by an earlier method", "could not be rerun"
+    ]
     remarks: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return " ".join((f"{self.verdict}.", *self.remarks))
-
-
-def stored_name(kind: type) -> str:
-    """A kind's name is part of the case format, so it never changes, and its new fields need defaults."""
-    return kind.__name__.lower()

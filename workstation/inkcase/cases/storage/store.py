@@ -1,32 +1,42 @@
 """The SQLite file: creating it, opening it, and adding logged rows in short transactions."""
 
-import os
-import sqlite3
+import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from datetime import UTC, datetime
+from contextlib import AbstractContextManager, closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, NullPool, Table, create_engine, insert, select
 from sqlalchemy.exc import DBAPIError
+from sqlcipher3 import dbapi2 as sqlite
 
 from inkcase.cases.storage import chain
+from inkcase.cases.storage.keys import Key, NeedsPassphrase, salt_of
+from inkcase.cases.storage.times import now
 from inkcase.imaging.decode.limits import MAX_BYTES
 from inkcase.sdk import InkcaseError
 from inkcase_db import APPLICATION_ID, REVISIONS, tables
 
 BUSY_SECONDS = 20
 SLOW_DISK = 5_000_000  # bytes a second
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_SETTINGS = (
+    "synchronous = EXTRA",  # deleting the journal is the commit, so its folder must be synced too
+    "fullfsync = ON",  # on macOS a plain fsync leaves the data in the drive's cache
+    "foreign_keys = ON",
+    "temp_store = MEMORY",  # SQLCipher does not encrypt temporary files
+)
+_CANNOT_WRITE = ("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")
+_CUT_OFF = (
+    "a change to it was cut off, and cannot be undone while it is read-only. Copy it, together with "
+    "the “-journal” file beside it, to a folder that you can write to"
+)
 _CAUSES = {
     "SQLITE_FULL": "the disk is full. Nothing was lost; make room and try again",
     "SQLITE_READONLY": "it is read-only. Copy it to a folder that you can write to",
-    "SQLITE_READONLY_ROLLBACK": (
-        "a change to it was cut off, and cannot be undone while it is read-only. Copy it, together with "
-        "the “-journal” file beside it, to a folder that you can write to"
-    ),
     "SQLITE_BUSY": "another program is writing to it. Try again when that has finished",
-    "SQLITE_NOTADB": "it is not an Inkcase case",
+    "SQLITE_NOTADB": "it has been locked or replaced since it was opened. Open it again",
     "SQLITE_CORRUPT": "the file is damaged. Restore it from a copy",
     "SQLITE_CANTOPEN": "it has been moved, or its folder cannot be written to",
     "SQLITE_IOERR": "the disk could not be read or written. It may be full or disconnected",
@@ -36,19 +46,42 @@ _CAUSES = {
 class Unusable(InkcaseError):
     """The case file cannot be read or written. That is no fault of the input or the analyzer in hand."""
 
+    code = ""  # SQLite's name for the cause, if it gave one
+
 
 def _text(stored: bytes) -> str:
     """Damaged text is still read, so that verifying can name its row."""
     return stored.decode(errors="replace")
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+def _check_text(*values: object) -> None:
+    """A terminal that is not set to UTF-8 can hand over bytes that are no text at all."""
+    for value in values:
+        if isinstance(value, str) and not value.isascii() and _SURROGATE.search(value):
+            raise InkcaseError("That text is not UTF-8, so it was not stored. Check the terminal's settings.")
 
 
-def format_time(time: str) -> str:
-    """A stored time in the local zone, with its offset."""
-    return datetime.fromisoformat(time).astimezone().isoformat(" ", "minutes")
+def _code(error: BaseException | None) -> str:
+    """SQLite's name for the kind of error, such as SQLITE_FULL."""
+    return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+
+
+def journal_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-journal")
+
+
+def _address(path: Path, mode: str) -> str:
+    uri = path.absolute().as_uri()
+    if path.absolute().drive.startswith("\\\\"):  # an empty host keeps a Windows share's name in the path
+        uri = uri.replace("file://", "file:////", 1)
+    return f"{uri}?mode={mode}"
+
+
+def last_entry(connection: Connection) -> tuple[int, str]:
+    """The id and hash of the log's last entry."""
+    log = tables.log.c
+    last = connection.execute(select(log.id, log.hash).order_by(log.id.desc()).limit(1)).first()
+    return (last.id, last.hash) if last else (0, chain.START)
 
 
 class Transaction:
@@ -56,12 +89,10 @@ class Transaction:
 
     def __init__(self, connection: Connection, author: str) -> None:
         self.connection, self.author, self.time = connection, author, now()
-        last = connection.execute(
-            select(tables.log.c.hash).order_by(tables.log.c.id.desc()).limit(1)
-        ).scalar()
-        self._previous: str = last or chain.START
+        self._previous = last_entry(connection)[1]
 
     def add(self, table: Table, action: str, /, **values: Any) -> int:
+        _check_text(action, self.author, *values.values())
         row_id: int = self.connection.execute(insert(table), values).lastrowid
         entry = {"time": self.time, "author": self.author, "action": action, "table_name": table.name}
         entry |= {"digest": chain.digest({"id": row_id, **values})}
@@ -73,9 +104,13 @@ class Transaction:
 class Store:
     """No connection outlives a transaction, so any thread may use a Store and no lock is ever kept."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path.absolute()
-        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
+    def __init__(self, path: Path, key: Key | None = None) -> None:
+        self.path, self.key = path.absolute(), key
+        self._engine = create_engine("sqlite://", module=sqlite, creator=self._connect, poolclass=NullPool)
+
+    @property
+    def locked(self) -> bool:
+        return self.key is not None
 
     def _patience(self) -> float:
         """How long to wait for a lock, which is held for as long as one original takes to read."""
@@ -84,25 +119,40 @@ class Store:
         except OSError:
             return BUSY_SECONDS
 
-    def _connect(self, patience: float | None = None) -> sqlite3.Connection:
-        # "file://" with an empty host, so that a Windows share's name stays part of the path.
-        address = self.path.as_uri().replace("file://", "file:////", self.path.drive.startswith("\\\\"))
+    def _connect(self, patience: float | None = None) -> sqlite.Connection:
         patience = self._patience() if patience is None else patience
-        mode = "ro" if self.read_only else "rw"
-        connection = sqlite3.connect(f"{address}?mode={mode}", patience, uri=True, isolation_level=None)
+        address = _address(self.path, "ro" if self._marked_read_only() else "rw")
+        connection = sqlite.connect(address, patience, uri=True, isolation_level=None)
         connection.text_factory = _text
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA cipher_log_level = NONE")  # it would print what is raised anyway
+        if self.key:
+            connection.execute(f'PRAGMA key = "{self.key.literal}"')
+        for setting in _SETTINGS:
+            connection.execute(f"PRAGMA {setting}")
         return connection
 
-    @property
-    def read_only(self) -> bool:
-        """The mode is looked at too, because an administrator has access to a file marked read-only."""
+    def _marked_read_only(self) -> bool:
+        """An administrator could write to such a file, but it was marked so for a reason."""
         try:
-            marked = not self.path.stat().st_mode & 0o222
+            return not self.path.stat().st_mode & 0o222
         except OSError:  # it has gone, as any use of it will say
             return False
-        return marked or not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK))
+
+    def _refuses_a_write(self) -> bool:
+        """Learnt by starting a change and undoing it: permissions say too little on Windows and on shares."""
+        try:
+            with closing(self._connect(0)) as connection:
+                connection.execute("BEGIN IMMEDIATE")
+                connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                connection.execute("ROLLBACK")
+        except sqlite.Error as error:
+            return self.path.exists() and _code(error) in _CANNOT_WRITE
+        return False
+
+    @cached_property
+    def read_only(self) -> bool:
+        """As it was when first asked."""
+        return self._marked_read_only() or self._refuses_a_write()
 
     @property
     def busy(self) -> bool:
@@ -110,8 +160,8 @@ class Store:
         try:
             with closing(self._connect(0)) as connection:
                 connection.execute("PRAGMA schema_version")
-        except sqlite3.Error as error:
-            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+        except sqlite.Error as error:
+            return _code(error) == "SQLITE_BUSY"
         return False
 
     def _unusable(self, cause: object) -> Unusable:
@@ -123,17 +173,24 @@ class Store:
             raise self._unusable(_CAUSES["SQLITE_READONLY"])
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
+    def _connection(self) -> Iterator[Connection]:
         try:
             with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin)
                 yield connection
         except DBAPIError as error:
-            code = getattr(error.orig, "sqlite_errorname", "")
-            family = "_".join(code.split("_")[:2])
-            raise self._unusable(_CAUSES.get(code) or _CAUSES.get(family, error.orig)) from error
+            code = _code(error.orig)
+            cut_off = code == "SQLITE_READONLY" and journal_of(self.path).exists()
+            unusable = self._unusable(_CUT_OFF if cut_off else _CAUSES.get(code, error.orig))
+            unusable.code = code
+            raise unusable from error
 
-    def reading(self) -> Any:
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        with self._connection() as connection:
+            connection.exec_driver_sql(begin)
+            yield connection
+
+    def reading(self) -> AbstractContextManager[Connection]:
         return self._transaction("BEGIN")
 
     @contextmanager
@@ -145,6 +202,19 @@ class Store:
         with self.reading() as connection:
             return list(connection.execute(query))
 
+    def last_entry(self) -> tuple[int, str]:
+        """The id and hash of the log's last entry."""
+        with self.reading() as connection:
+            return last_entry(connection)
+
+    def copy_to(self, path: Path, key: Key) -> None:
+        """Fills an empty file with an encrypted copy of every table."""
+        with self._connection() as connection:
+            connection.exec_driver_sql("ATTACH ? AS copy KEY ?", (_address(path, "rw"), key.literal))
+            connection.exec_driver_sql("PRAGMA copy.journal_mode = OFF")  # a half-made copy is thrown away
+            connection.exec_driver_sql("SELECT sqlcipher_export('copy')").all()
+            connection.exec_driver_sql(f"PRAGMA copy.application_id = {APPLICATION_ID}")
+
     def migrate(self) -> None:
         from inkcase_db.migrate import upgrade
 
@@ -152,15 +222,26 @@ class Store:
             connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
             upgrade(connection)
 
+    def _revision(self) -> str:
+        with self.reading() as connection:
+            if connection.exec_driver_sql("PRAGMA application_id").scalar() != APPLICATION_ID:
+                raise self._unusable("it is not an Inkcase case")
+            return str(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar())
+
     @classmethod
-    def open(cls, path: Path) -> "Store":
+    def open(cls, path: Path, passphrase: str | None = None) -> "Store":
+        """Raises NeedsPassphrase for a locked case without the right one. An open case ignores it."""
         if not path.is_file():
             raise InkcaseError(f"There is no case at {path}.")
-        store = cls(path)
-        with store.reading() as connection:
-            if connection.exec_driver_sql("PRAGMA application_id").scalar() != APPLICATION_ID:
-                raise store._unusable(_CAUSES["SQLITE_NOTADB"])
-            revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+        store = cls(path, _key_for(path, passphrase))
+        try:
+            revision = store._revision()
+        except Unusable as error:
+            if error.code != "SQLITE_NOTADB":
+                raise
+            if store.locked:
+                raise NeedsPassphrase(f"That is not the passphrase of {path.name}.") from None
+            raise store._unusable("it is not an Inkcase case") from None
         if revision not in REVISIONS:
             raise InkcaseError(
                 f"{path.name} was saved by a newer Inkcase (format {revision}). Upgrade Inkcase to open it."
@@ -168,3 +249,15 @@ class Store:
         if revision != REVISIONS[-1]:
             store.migrate()
         return store
+
+
+def _key_for(path: Path, passphrase: str | None) -> Key | None:
+    try:
+        salt = salt_of(path)
+    except OSError as error:
+        raise InkcaseError(f"Cannot open {path}: {error.strerror}.") from None
+    if salt is None:
+        return None
+    if not passphrase:
+        raise NeedsPassphrase(f"{path.name} is locked, and needs its passphrase.")
+    return Key.derived(passphrase, salt)

@@ -1,58 +1,114 @@
-"""Rehashes a whole case and names what has changed."""
+"""Rehashes a case's rows and log, and names what has changed."""
 
-from collections.abc import Iterator
+import threading
+from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import select, text
+from sqlalchemy import ColumnElement, Table, select, text
 
 from inkcase.cases.storage import chain
 from inkcase.cases.storage.store import Store
 from inkcase.sdk import InkcaseError, Task
 from inkcase_db import tables
 
-_LOGGED = [table for table in tables.metadata.sorted_tables if table is not tables.log]
-_LARGE = (tables.originals, tables.reports)
+ALL_TABLES = tuple(table for table in tables.metadata.sorted_tables if table is not tables.log)
+ENTERED = (tables.items, tables.pages, tables.records)  # all that a run takes in, besides the originals
+RESULTS = (*ENTERED, tables.runs, tables.findings)
+_LARGE = (tables.originals, tables.reports)  # read one row at a time
+ROWS_A_READ = 50
+MOST_GAPS_NAMED = 100
 
 
 def _name(table: str, row_id: int, entry: Any) -> str:
     return f"Row {row_id} of {table}" + (f" (log entry {entry.id}: {entry.action})" if entry else "")
 
 
-def _log_problems(entries: list[Any], highest: int) -> Iterator[str]:
-    previous, expected = chain.START, 1
-    for entry in entries:
-        content = {key: value for key, value in entry._mapping.items() if key != "id"}
-        if entry.id != expected:
-            yield from (
-                f"Log entry {missing} has been deleted." for missing in range(expected, entry.id)[:100]
-            )
-        elif chain.link(previous, content) != entry.hash:
-            yield f"Log entry {entry.id} ({entry.action}) has been changed."
-        previous, expected = entry.hash, entry.id + 1
-    yield from (f"Log entry {missing} has been deleted." for missing in range(expected, highest + 1)[:100])
+def _deleted(numbers: range) -> list[str]:
+    return [f"Log entry {missing} has been deleted." for missing in numbers[:MOST_GAPS_NAMED]]
+
+
+class Verifier:
+    """Checks each log entry and row once, so that asking again costs only what has been added since."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._lock = store, threading.Lock()
+        self._last_entry, self._last_hash = 0, chain.START
+        self._last_row: dict[str, int] = defaultdict(int)
+        self._unmatched: dict[str, dict[int, Any]] = defaultdict(dict)  # log entries by table, then row
+        self._problems: dict[str, list[str]] = defaultdict(list)  # by table
+
+    def problems(self, checked: Collection[Table], task: Task) -> list[str]:
+        """One sentence for each problem in the log or in these tables."""
+        with self._lock:
+            # One view of what there is. The rows are then read a few at a time, so that no lock is held long.
+            with self._store.reading() as connection:
+                new = select(tables.log).where(tables.log.c.id > self._last_entry).order_by(tables.log.c.id)
+                entries = connection.execute(new).all()
+                highest = connection.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = 'log'")) or 0
+                ids = {table: connection.scalars(self._new_ids(table)).all() for table in checked}
+            self._check_log(entries)
+            done, total = 0, sum(map(len, ids.values()))
+            for table, own in ids.items():
+                step = 1 if table in _LARGE else ROWS_A_READ
+                for start in range(0, len(own), step):
+                    task.progress("Verifying", done + start, total)
+                    self._check_rows(table, own[start : start + step])
+                done += len(own)
+            found = self._problems[tables.log.name] + _deleted(range(self._last_entry + 1, highest + 1))
+            for table in checked:
+                found += self._problems[table.name]
+                for row_id, entry in self._unmatched[table.name].items():
+                    found.append(f"{_name(table.name, row_id, entry)} has been deleted.")
+            return found
+
+    def require(self, checked: Collection[Table], task: Task, otherwise: str) -> None:
+        """`otherwise` says what was not done, such as "Nothing was exported"."""
+        if problems := self.problems(checked, task):
+            raise InkcaseError(f"{otherwise}, because the case does not verify. {problems[0]}")
+
+    def _new_ids(self, table: Table) -> Any:
+        query = select(table.c.id).order_by(table.c.id)
+        last = self._last_row[table.name]
+        return query.where(table.c.id > last) if last else query
+
+    def _check_log(self, entries: Collection[Any]) -> None:
+        problems = self._problems[tables.log.name]
+        for entry in entries:
+            content = {key: value for key, value in entry._mapping.items() if key != "id"}
+            if entry.id != self._last_entry + 1:
+                problems += _deleted(range(self._last_entry + 1, entry.id))
+            elif chain.link(self._last_hash, content) != entry.hash:
+                problems.append(f"Log entry {entry.id} ({entry.action}) has been changed.")
+            self._last_entry, self._last_hash = entry.id, entry.hash
+            self._unmatched[entry.table_name][entry.row_id] = entry
+
+    def _check_rows(self, table: Table, ids: Collection[int]) -> None:
+        problems = self._problems[table.name]
+        for row in self._store.rows(select(table).where(table.c.id.in_(ids))):
+            entry = self._unmatched[table.name].pop(row.id, None)
+            if entry is None:
+                problems.append(f"{_name(table.name, row.id, None)} has no log entry.")
+            elif entry.digest != chain.digest(row._mapping):
+                problems.append(f"{_name(table.name, row.id, entry)} has been changed.")
+        self._last_row[table.name] = max(ids)
 
 
 def verify(store: Store, task: Task) -> list[str]:
-    """One sentence for each problem; none if the case is as its log says."""
-    with store.reading() as connection:  # one view of what there is; the rows are then read a few at a time
-        entries = connection.execute(select(tables.log).order_by(tables.log.c.id)).all()
-        highest = connection.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = 'log'")) or 0
-        ids = {table: connection.scalars(select(table.c.id).order_by(table.c.id)).all() for table in _LOGGED}
-    problems = list(_log_problems(entries, highest))
-    unseen = {(entry.table_name, entry.row_id): entry for entry in entries}
-    for table, own in ids.items():
-        step = 1 if table in _LARGE else 50
-        for start in range(0, len(own), step):
-            task.progress("Verifying", len(entries) - len(unseen), len(entries))
-            for row in store.rows(select(table).where(table.c.id.in_(own[start : start + step]))):
-                entry = unseen.pop((table.name, row.id), None)
-                if entry is None:
-                    problems.append(f"{_name(table.name, row.id, None)} has no log entry.")
-                elif entry.digest != chain.digest(row._mapping):
-                    problems.append(f"{_name(table.name, row.id, entry)} has been changed.")
-    return problems + [f"{_name(*key, entry)} has been deleted." for key, entry in unseen.items()]
+    """One sentence for each problem in the whole case; none if it is as its log says."""
+    return Verifier(store).problems(ALL_TABLES, task)
 
 
 def require_verified(store: Store, task: Task, otherwise: str) -> None:
-    if problems := verify(store, task):
-        raise InkcaseError(f"{otherwise}, because the case does not verify. {problems[0]}")
+    Verifier(store).require(ALL_TABLES, task, otherwise)
+
+
+def vouched_rows(store: Store, table: Table, *conditions: ColumnElement[bool]) -> list[Any]:
+    """The rows that meet the conditions, less any that are not as their log entries say."""
+    log = tables.log.c
+    with store.reading() as connection:
+        if not (rows := connection.execute(select(table).where(*conditions)).all()):
+            return []
+        own = log.table_name == table.name, log.row_id.in_([row.id for row in rows])
+        digests = dict(connection.execute(select(log.row_id, log.digest).where(*own).limit(len(rows))).all())
+    return [row for row in rows if digests.get(row.id) == chain.digest(row._mapping)]

@@ -25,11 +25,11 @@ class Filters:
     def __str__(self) -> str:
         channels = {"all": "", "grey": "shown in grey", "colourfulness": "colourfulness shown as darkness"}
         steps = (
-            "ruling removed" * self.unruled,
+            "ruling removed" if self.unruled else "",
             channels.get(self.channel, f"{self.channel} channel only"),
-            f"levels {self.black} to {self.white}" * ((self.black, self.white) != (0, 255)),
-            f"gamma {self.gamma:g}" * (self.gamma != 1),
-            "inverted" * self.invert,
+            f"levels {self.black} to {self.white}" if (self.black, self.white) != (0, 255) else "",
+            f"gamma {self.gamma:g}" if self.gamma != 1 else "",
+            "inverted" if self.invert else "",
         )
         return ", ".join(filter(None, steps))
 

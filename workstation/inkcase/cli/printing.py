@@ -1,31 +1,16 @@
-"""What the commands share: options, printing, progress and the exit status."""
+"""Printing, progress and the exit status."""
 
 import json
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
 if TYPE_CHECKING:
     from inkcase.runner.pool import Pool
-    from inkcase.sdk import Analyzer, Finding, Table, Task
-
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-Jobs = Annotated[
-    int | None, typer.Option(min=1, max=64, help="Worker processes.", show_default="one a core, up to 4")
-]
-Word = Annotated[str, typer.Option(help="Each sample is one instance of this word.", show_default=False)]
-Password = Annotated[str | None, typer.Option(envvar="INKCASE_PASSWORD", help="For locked PDF files.")]
-CalibrationName = Annotated[
-    str | None, typer.Option("--calibration", help="A calibration made by “inkcase calibrate”.")
-]
-Corners = Annotated[
-    str | None, typer.Option(metavar="X,Y,X,Y,X,Y,X,Y", help="A missed grid's, clockwise from top left.")
-]
-Size = Annotated[str | None, typer.Option(metavar="ROWSxCOLUMNS", help="That grid's size.")]
+    from inkcase.sdk import Finding, Table, Task
 
 
 def complain(message: object) -> None:
@@ -41,11 +26,19 @@ class Output:
     def answer(self, keys: dict[str, Any], words: str, status: str = "ok", message: str = "") -> None:
         self.failed |= status == "error"
         if self.as_json:
-            print(json.dumps({"status": status, **keys, **({"message": message} if status != "ok" else {})}))
+            line = {"status": status, **keys}
+            if status != "ok":
+                line["message"] = message
+            print(json.dumps(line))
         elif status == "error":
             complain(words)
         else:
             print(words)
+
+    def failure(self, cause: object) -> None:
+        """Of a step that has no line of its own, such as saving a picture."""
+        self.failed = True
+        complain(cause)
 
     def error(self, keys: dict[str, Any], cause: object) -> None:
         self.answer(keys, str(cause), "error", str(cause))
@@ -101,34 +94,3 @@ def workers(as_json: bool = False, jobs: int | None = None) -> Iterator[tuple["P
                 yield pool, Task(show), out
     if out.failed:
         raise typer.Exit(1)
-
-
-def comparer(word: str) -> "Analyzer":
-    from inkcase.runner.discovery import installed
-
-    if (name := installed().comparer(word.lower())) is None:
-        words = ", ".join(each.word for each in installed().with_role("compare").values() if each.word)
-        raise typer.BadParameter(f"there is a model only for: {words}", param_hint="--word")
-    return installed().get(name)
-
-
-def readers(kind: str, grids: bool = False) -> dict[str, "Analyzer"]:
-    from inkcase.runner.discovery import AUTO, installed
-
-    if kind not in (choices := [*installed().with_role("read"), AUTO]) and kind not in installed().broken:
-        raise typer.BadParameter(f"choose from: {', '.join(choices)}", param_hint="KIND")
-    return installed().grid_readers(kind) if grids else installed().readers(kind)
-
-
-def grid_settings(kind: str, corners: str | None, size: str | None) -> dict[str, Any]:
-    from inkcase.runner.discovery import reading_settings
-
-    if corners is None and size is None:
-        return reading_settings(kind)
-    numbers = [float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", corners or "")]
-    lines = [int(number) for number in re.findall(r"\d+", size or "")]
-    if len(numbers) != 8 or len(lines) != 2 or len(readers(kind, grids=True)) > 1:
-        raise typer.BadParameter(
-            "name one reader, and give both --corners (8 numbers) and --size (such as 9x9)"
-        )
-    return {"corners": [numbers[start : start + 2] for start in range(0, 8, 2)], "size": lines}

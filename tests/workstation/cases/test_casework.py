@@ -11,14 +11,16 @@ from inkcase.cases.evidence.custody import Custody
 from inkcase.cases.evidence.dates import past_date
 from inkcase.cases.evidence.intake import add_picture
 from inkcase.cases.evidence.people import could_be_one
-from inkcase.cases.runs import analysis, history
-from inkcase.cases.runs.planning import Planner
+from inkcase.cases.evidence.samples import Samples
+from inkcase.cases.runs import history, kinds
+from inkcase.cases.runs.standing import Standings
 from inkcase.cases.search import search
 from inkcase.cases.signoff import export, opinions, report_parts, reviews
 from inkcase.cases.storage.bench_records import Annotation, Scale
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Description, Selection
 from inkcase.cases.storage.verify import verify
+from inkcase.files.outputs import Destination
 from inkcase.imaging.decode.document import encode
 from inkcase.sdk import Finding, InkcaseError, Region, Task
 from tests.support.samples import sql, store
@@ -190,15 +192,15 @@ def test_the_history_says_why_a_result_is_stale(analysed, change, why):
 def test_a_failure_replaces_only_failures(analysed):
     (answer,) = store(analysed, 1, Finding("Found", "Found."))
     _, (failure,) = (store(analysed, 1, Finding.failed("No.")) for _ in range(2))
-    assert Planner(analysed).current()[2:] == [answer, failure]
+    assert Standings(analysed).current()[2:] == [answer, failure]
 
 
 def test_a_word_comparer_gets_only_the_marked_instances(analysed, pool):
     analysed.select(replace(REGION, word="and"))
     with pytest.raises(InkcaseError, match="Mark “and” on a questioned item and on a known"):
-        list(analysis.run(analysed, pool, "writer-and", Task()))
+        list(kinds.run(analysed, pool, "writer-and", Task()))
     analysed.select(replace(REGION, page_id=3, word="and"))
-    assert [result.run.plan.writer for result in analysis.run(analysed, pool, "writer-and", Task())] == ["B"]
+    assert [result.run.plan.writer for result in kinds.run(analysed, pool, "writer-and", Task())] == ["B"]
 
 
 def test_search_covers_items_and_all_that_people_wrote(analysed):
@@ -261,7 +263,7 @@ def test_a_changed_case_exports_no_manifest_and_no_results(analysed, tmp_path):
     with pytest.raises(InkcaseError, match=r"same\.png has changed"):
         export.export_originals(analysed, tmp_path / "out", Task())
     with pytest.raises(InkcaseError, match="does not verify"):
-        export.export_results(analysed, tmp_path / "r.csv", Task())
+        export.export_results(analysed, Destination(tmp_path / "r.csv"), Task())
     assert not (tmp_path / "out" / export.MANIFEST).exists() and not (tmp_path / "r.csv").exists()
 
 
@@ -270,7 +272,7 @@ def test_exported_results_keep_text_as_text_and_numbers_as_numbers(analysed, tmp
     store(analysed, 1, Finding("=1+1", '-2 + 3,\n"twice"'))
     analysed.select(Selection(2, REGION.region))
     path = tmp_path / "results.csv"
-    assert export.export_results(analysed, path, Task()) == 3
+    assert export.export_results(analysed, Destination(path), Task()) == 3
     stale, other, typed = csv.DictReader(path.open(encoding="utf-8-sig", newline=""))
     assert stale["standing"].startswith("stale") and (other["standing"], other["opinion"]) == (
         "current",
@@ -283,4 +285,4 @@ def test_exported_results_keep_text_as_text_and_numbers_as_numbers(analysed, tmp
 def test_a_writer_is_one_writer_however_the_name_is_typed(analysed):
     for item_id, name in ((2, "Zo\u00eb Lee"), (3, "zoe\u0308\u00a0LEE\u200b")):
         analysed.describe(item_id, replace(analysed.about(item_id), writer=name))
-    assert list(Planner(analysed).writers) == ["Zo\u00eb Lee"]
+    assert list(Samples.of(analysed).writers) == ["Zo\u00eb Lee"]

@@ -1,0 +1,185 @@
+"""`inkcase case …` for importing items, and saying whose writing is where."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from inkcase.cli.case_options import CasePath, ItemName, ask_secret, given, open_case
+from inkcase.cli.options import Password, scans_in
+from inkcase.cli.printing import complain, workers
+
+if TYPE_CHECKING:
+    from inkcase.cases.storage.case import Case
+    from inkcase.sdk import Region
+
+app = typer.Typer()
+Role = Literal["questioned", "known", "other"]
+Form = Literal["original", "copy", "fax", "photo"]
+Signature = Annotated[bool | None, typer.Option(help="Signatures are not compared.")]
+PageNumber = Annotated[int | None, typer.Option("--page", min=1, show_default="its first")]
+HOW_TO_ADD_LOCKED = "Lock the case with “inkcase case lock”, or give --store-unlocked."
+
+
+def _page_id(case: "Case", name: str, number: int | None) -> int:
+    """A page of an item by its number; without one, the first page of the item or sample."""
+    from inkcase.cases.evidence.page_numbers import page_words
+    from inkcase.cases.evidence.samples import Samples
+
+    sample = Samples.of(case).called(name)
+    page_ids = sample.page_ids if sample.is_excerpt else [p.id for p in case.items[sample.item_id].pages]
+    by_number = {case.pages[each].number: each for each in page_ids}
+    if (number := number or min(by_number, default=1)) not in by_number:
+        held = page_words(list(by_number)) if by_number else "no pages"
+        raise typer.BadParameter(f"{sample.about.label} has {held}", param_hint="--page")
+    return by_number[number]
+
+
+def _set_apart(
+    case: "Case", page_ids: tuple[int, ...], region: "Region | None", changes: dict[str, Any]
+) -> None:
+    from inkcase.cases.evidence.samples import Samples, set_apart, starting_description
+
+    key = set_apart(case, page_ids, region, replace(starting_description(case, page_ids, region), **changes))
+    print(f"{Samples.of(case).summary(Samples.of(case).by_key[key])}.")
+
+
+@app.command()
+def add(
+    path: CasePath,
+    files: list[Path],
+    role: Annotated[Role | None, typer.Option(show_default="known with --writer, else other")] = None,
+    writer: Annotated[str, typer.Option(help="Who wrote a known item.", show_default=False)] = "",
+    form: Form | None = None,
+    password: Password = None,
+    store_unlocked: Annotated[
+        bool,
+        typer.Option(
+            "--store-unlocked", help="Put a locked PDF into an open case, where anyone can read it."
+        ),
+    ] = False,
+) -> None:
+    """Import scans. Each goes in whole or not at all."""
+    import sys
+
+    from inkcase.cases.evidence.intake import NeedsLockedCase, add_files
+    from inkcase.cases.storage.records import Description
+    from inkcase.imaging.decode.limits import NeedsPassword
+
+    role = role or ("known" if writer else "other")
+    if (role == "known") != bool(writer.strip()):
+        raise typer.BadParameter("known items need a writer, and only they have one", param_hint="--writer")
+    case, about, paths = open_case(path), Description("", role, writer, **given(form=form)), scans_in(files)
+    failed = False
+    while paths:
+        locked = []
+        with workers() as (pool, task, _):
+            for outcome in add_files(case, pool, paths, about, task, password, store_unlocked):
+                if isinstance(outcome.error, NeedsPassword) and sys.stdin.isatty():
+                    locked.append(outcome.path)
+                elif isinstance(outcome.error, NeedsLockedCase):
+                    failed = True
+                    complain(f"{outcome.error} {HOW_TO_ADD_LOCKED}")
+                elif outcome.error:
+                    failed = True
+                    complain(outcome.error)
+                else:
+                    print("\n  ".join((outcome.words(case), *outcome.notes)))
+        paths = locked
+        if locked:
+            password = ask_secret(f"Password for {locked[0].name}")
+    raise typer.Exit(int(failed))
+
+
+@app.command()
+def item(
+    path: CasePath,
+    name: ItemName,
+    pages: Annotated[
+        str | None,
+        typer.Option("--pages", "--page", help="Make these pages, such as 1-2,5, a sample of their own."),
+    ] = None,
+    label: str | None = None,
+    role: Role | None = None,
+    writer: str | None = None,
+    form: Form | None = None,
+    description: str | None = None,
+    signature: Signature = None,
+    withdrawn: Annotated[
+        bool | None, typer.Option("--withdraw/--restore", help="Nothing is deleted.")
+    ] = None,
+    rejoin: Annotated[bool, typer.Option("--rejoin", help="Give a sample back to its item.")] = False,
+) -> None:
+    """Describe an item or some of its pages, change its role, or withdraw it."""
+    from inkcase.cases.evidence import samples
+    from inkcase.cases.evidence.page_numbers import typed_pages
+
+    changes = given(label=label, role=role or ("known" if writer else None), writer=writer, form=form)
+    changes |= given(description=description, signature=signature, withdrawn=withdrawn)
+    if rejoin and (changes or pages is not None):
+        raise typer.BadParameter("it goes with no other option", param_hint="--rejoin")
+    if pages is not None and not changes:
+        raise typer.BadParameter("say what they are, with --role or --writer", param_hint="--pages")
+    case = open_case(path)
+    sample = samples.Samples.of(case).called(name)
+    whole = case.items[sample.item_id]
+    if rejoin:
+        samples.rejoin(case, sample)
+        print(f"{sample.about.label} has rejoined {case.about(whole.id).label}.")
+    elif pages is not None:
+        _set_apart(case, typed_pages(whole, pages), None, changes)
+    else:
+        case.describe(sample.key, replace(case.about(sample.key), **changes))
+        now = samples.Samples.of(case)
+        if sample.is_excerpt:
+            print(f"{now.summary(now.by_key[sample.key])}.")
+        else:
+            print(f"{whole.name} is {case.about(sample.key).label}.")
+
+
+@app.command()
+def region(
+    path: CasePath,
+    name: ItemName,
+    box: Annotated[tuple[int, int, int, int] | None, typer.Argument(metavar="X Y WIDTH HEIGHT")] = None,
+    page: PageNumber = None,
+    exclude: Annotated[bool, typer.Option("--exclude", help="Leave it out of analyses.")] = False,
+    word: Annotated[str, typer.Option(help="It holds one instance of this word.", show_default=False)] = "",
+    role: Annotated[Role | None, typer.Option(help="Make it a sample of its own, in this role.")] = None,
+    writer: Annotated[str | None, typer.Option(help="Make it a known sample by this writer.")] = None,
+    signature: Signature = None,
+    clear: Annotated[bool, typer.Option("--clear", help="First withdraw the page's regions.")] = False,
+) -> None:
+    """Mark a region, in upright page pixels. A sample's regions stand for it."""
+    from inkcase.cases.storage.records import Selection
+    from inkcase.sdk import Region
+
+    changes = given(role=role or ("known" if writer else None), writer=writer, signature=signature)
+    if not (box or clear) or (changes and not box):
+        raise typer.BadParameter("give a box or --clear")
+    if changes and (exclude or word):
+        raise typer.BadParameter("a sample of its own cannot also be left out, or be a word")
+    case = open_case(path)
+    page_id = _page_id(case, name, page)
+    for key in case.selections(page_id) if clear else ():
+        case.deselect(key)
+    if box and changes:
+        _set_apart(case, (page_id,), Region(*box), changes)
+    elif box:
+        case.select(Selection(page_id, Region(*box), exclude, word.lower()))
+
+
+@app.command()
+def uncover(
+    path: CasePath,
+    name: ItemName,
+    page: PageNumber = None,
+) -> None:
+    """Add a PDF page's scan, without what covers or hides part of it, as an item of its own."""
+    from inkcase.cases.evidence.intake import add_bare_scan
+
+    case = open_case(path)
+    with workers() as (pool, task, _):
+        added = add_bare_scan(case, pool, _page_id(case, name, page), task)
+    print(f"{added.name} is {case.about(added.id).label}.")
