@@ -16,7 +16,9 @@ from inkcase.cases.bench.editing import adding
 from inkcase.cases.signoff import export
 from inkcase.cases.storage.bench_records import Annotation
 from inkcase.cases.storage.records import Description, Selection
+from inkcase.files.outputs import Destination
 from inkcase.gui.actions.ids import ActionId, AnalyzerActionId
+from inkcase.gui.handlers.importing import Import
 from inkcase.gui.shell.window import MainWindow
 from inkcase.gui.widgets.background import Lane
 from inkcase.imaging.display.view_settings import Filters
@@ -102,15 +104,15 @@ def _search_some(space, actions):
 def _jobs(watch, scans, work):
     space, job = watch.window.session.workspace, watch.job
     actions, handlers, case = watch.window.session.actions, watch.window.session.handlers, space.case
-    job("import", lambda: handlers.importing.import_files(scans, Description("", "known", "New")))
+    job("import", lambda: handlers.importing.start(Import(scans, Description("", "known", "New"))))
     job("compare with every writer", actions[AnalyzerActionId("writer")].trigger)
     job("choose another finding", lambda: space.findings.list.setCurrentRow(5))
     photo = samples.save(work / "sudoku.jpg", puzzles.photographed(puzzles.sudoku(), 0.37))
-    watch.wait(lambda: handlers.importing.import_files([photo], Description("", "other")))
+    watch.wait(lambda: handlers.importing.start(Import([photo], Description("", "other"))))
     job("read a Sudoku, the first time", actions[ActionId.READ].trigger)
     job("correct a cell", lambda: space.findings.editor.entered.emit("r1c1", "5"))
     photo = samples.save(work / "maths.jpg", puzzles.photographed(maths.sheet()))
-    watch.wait(lambda: handlers.importing.import_files([photo], Description("", "other")))
+    watch.wait(lambda: handlers.importing.start(Import([photo], Description("", "other"))))
     job("read six lines of maths, the first time", actions[ActionId.READ].trigger)
     job("retype a line", lambda: space.findings.editor.entered.emit("line", "x^2 = 2"))
     page_id = case.present("questioned")[0].pages[0].id
@@ -122,7 +124,7 @@ def _jobs(watch, scans, work):
     job("collect a word", lambda: (space.chart.wanted.emit(), space.edits.make(adding(case, word))))
     job("search", lambda: space.items.search.setText("crease"))
     watch.wait(space.items.search.clear)
-    job("report", lambda: handlers.signoff.issue(work / "window.pdf"))
+    job("report", lambda: handlers.signoff.issue(Destination(work / "window.pdf", overwrite=True)))
     job(
         "export the originals",
         lambda: space.lane.start(lambda task: export.export_originals(case, work / "originals", task)),
@@ -137,7 +139,7 @@ def _looking(watch, work):
     for hand, about in ((4, Description("", "questioned")), (3, Description("", "known", "Fine"))):
         path = fine_page(work / f"fine-{hand}.jpg", hand)
         watch.job(
-            "import and show a 600 dpi page", lambda p=path, a=about: handlers.importing.import_files([p], a)
+            "import and show a 600 dpi page", lambda p=path, a=about: handlers.importing.start(Import([p], a))
         )
     watch.frames("pan and zoom")
     watch.job("remove its ruling", lambda: space.left.set_filters(FILTERS))

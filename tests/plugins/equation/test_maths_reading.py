@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from inkcase.cases.evidence.intake import add_picture
-from inkcase.cases.runs import readings
+from inkcase.cases.runs import corrections, readings
 from inkcase.cases.storage.records import Description
 from inkcase.imaging.decode.document import encode
 from inkcase.sdk import InkcaseError, Page, Region, Sample, Task, Unsuitable
@@ -105,12 +105,12 @@ def test_correcting_one_line_solves_its_system_again(case, pool):
         case, pool, "a.png", encode(maths.sheet(maths.LINES[4:])), Description("", "other"), Task()
     )
     first, _ = readings.read(case, pool, "auto", Task(), [item.pages[0].id])
-    first = readings.correct(case, pool, first.id, "s6", "10", Task())
+    first = corrections.correct(case, pool, first.id, "s6", "10", Task())
     second = case.results[case.siblings(first)[1]]
     assert first.data["reading"] == "2 x + y = 1 0" and second.data["roots"] == [{"x": "4", "y": "2"}]
     with pytest.raises(InkcaseError, match="%"):
-        readings.correct(case, pool, second.id, "line", "x % y", Task())
-    second = readings.correct(case, pool, second.id, "line", r"x = \frac{1}{2}", Task())
+        corrections.correct(case, pool, second.id, "line", "x % y", Task())
+    second = corrections.correct(case, pool, second.id, "line", r"x = \frac{1}{2}", Task())
     assert second.data["roots"] == [{"x": "1/2", "y": "9"}] and second.data["doubtful"] == []
     assert case.finding(second.id).clipboard == r"x=\frac{1}{2}"
     again = readings.replay(case, pool, second.run.plan, Task())

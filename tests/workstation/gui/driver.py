@@ -2,7 +2,7 @@
 
 from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PyQt6.QtGui import QDropEvent
-from PyQt6.QtWidgets import QDialog, QLabel
+from PyQt6.QtWidgets import QDialog, QLabel, QMessageBox
 
 from inkcase.gui.actions.ids import ActionId, AnalyzerActionId
 from inkcase.gui.widgets.background import Lane
@@ -54,6 +54,12 @@ class Driver:
         if self.space:
             self.settle()
         return dialog
+
+    def answer(self, text):
+        """Press a button of a message box."""
+        (button,) = (each for each in self.dialog(QMessageBox).buttons() if each.text() == text)
+        button.click()
+        self.settle()
 
     def press(self, name):
         self.action(name).trigger()

@@ -70,6 +70,10 @@ def test_every_row_is_in_a_menu_or_on_a_button(at_bench):
     user, actions = at_bench, at_bench.window.session.actions
     mark_and_scale_the_left_page(user)
     reachable = {*entries(user.window.menuBar()), *page_menu(user, (800, 400))}
+    user.press("region")
+    user.drag((1300, 950), (1900, 1300))
+    user.press("select")
+    reachable |= set(page_menu(user, (1600, 1100)))
     reachable |= {button.defaultAction() for button in user.space.findChildren(QToolButton)}
     user.press("live")
     reachable |= set(popped_up(user))
@@ -90,6 +94,7 @@ def test_only_what_changes_nothing_is_enabled_in_a_read_only_case(at_bench, case
 def test_a_pages_menu_offers_what_is_under_the_pointer(at_bench):
     user = at_bench
     always = ["&Fit the pages", "Turn left", "Turn right", "&Upright", "Save as &figure…"]
+    always.insert(0, "Add the sca&n without what covers it")
     assert [action.text() for action in page_menu(user, (800, 400))] == always
     mark_and_scale_the_left_page(user)
     reword, withdraw, withdraw_scale, *rest = page_menu(user, (800, 400))

@@ -68,12 +68,12 @@ def test_the_lists_menu_acts_on_the_row_that_was_clicked(at_bench):
     user = at_bench
     right_click(user, row_of(user, "K2"))
     menu = user.dialog(QMenu)
-    assert user.space.desk.shown_item == 1
+    assert user.space.desk.pane_in_view.sample.key == "1"
     user.qtbot.mouseClick(
         menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(user.action("describe")).center()
     )
     assert described(user) == "K2"
-    user.qtbot.waitUntil(lambda: user.space.items.menu_item is None)
+    user.qtbot.waitUntil(lambda: user.space.items.menu_place is None)
     assert press_f2(user) == "Q1"
 
 

@@ -4,6 +4,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
 from inkcase.cases.storage.records import Selection
+from inkcase.files.outputs import Destination
 from inkcase.gui.dialogs.live_window import LiveWindow
 from inkcase.gui.shell import launch
 from inkcase_resources import puzzles
@@ -33,7 +34,7 @@ def test_from_a_new_case_to_its_report(user, scans, tmp_path, monkeypatch):
     assert (
         "support for different writers" in user.words() and user.space.right.title.text() == "K2 · other.png"
     )
-    user.handlers.signoff.issue(tmp_path / "report.pdf")
+    user.handlers.signoff.issue(Destination(tmp_path / "report.pdf"))
     user.settle()
     assert findings.current.statement in pdf_pages(tmp_path / "report.pdf")[0]
 
@@ -57,6 +58,8 @@ def test_bad_and_locked_files_are_explained(user, case, tmp_path):
     user.dialog(QInputDialog).setTextValue("secret")
     user.dialog(QInputDialog).accept()
     user.settle()
+    assert not user.space.case.items
+    user.answer("Store unlocked")
     assert [item.name for item in user.space.case.items.values()] == ["locked.pdf"]
 
 

@@ -77,6 +77,16 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             changes_case=True,
         ),
         CaseRow(
+            ActionId.UNCOVER,
+            Group.IMPORT,
+            "Add the sca&n without what covers it",
+            lambda h: h.importing.uncover(),
+            hint="Take a PDF page's scan out from under pasted pictures, boxes and cropping",
+            places=(Place.PAGE_MENU,),
+            changes_case=True,
+            enabled=lambda h: h.importing.page_has_notes(),
+        ),
+        CaseRow(
             ActionId.DETAILS,
             Group.RECORDS,
             "Case &details…",
@@ -93,6 +103,32 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             key="F2",
             places=(Place.ITEM_MENU,),
             changes_case=True,
+        ),
+        CaseRow(
+            ActionId.DESCRIBE_PAGES,
+            Group.RECORDS,
+            "Give &pages their own role…",
+            lambda h: h.evidence.describe_pages(),
+            key="Shift+F2",
+            places=(Place.ITEM_MENU,),
+            changes_case=True,
+            enabled=lambda h: h.evidence.has_several_pages(),
+        ),
+        CaseRow(
+            ActionId.DESCRIBE_REGION,
+            Group.RECORDS,
+            "Give the re&gion its own role…",
+            lambda h: h.evidence.describe_region(),
+            changes_case=True,
+        ),
+        CaseRow(
+            ActionId.REJOIN,
+            Group.RECORDS,
+            "Re&join the sample to its item",
+            lambda h: h.evidence.rejoin(),
+            places=(Place.ITEM_MENU,),
+            changes_case=True,
+            enabled=lambda h: h.evidence.is_excerpt(),
         ),
         CaseRow(
             ActionId.CUSTODY,
@@ -166,6 +202,16 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
         CaseRow(
             ActionId.VERIFY, Group.EXPORT, "Veri&fy the case", lambda h: h.monitor.verify(), icon="verify"
         ),
+        CaseRow(
+            ActionId.LOCK,
+            Group.EXPORT,
+            "Loc&k the case…",
+            lambda h: h.locking.lock(),
+            changes_case=True,
+            current_text=lambda h: (
+                "Change the passphrase…" if h.space.case.store.locked else "Loc&k the case…"
+            ),
+        ),
         # Edit
         CaseRow(
             ActionId.UNDO,
@@ -226,6 +272,15 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             places=(Place.MARK_MENU,),
             changes_case=True,
             visible=lambda h: h.space.tools.selector.can_reword,
+        ),
+        CaseRow(
+            ActionId.DESCRIBE_CHOSEN_REGION,
+            None,
+            "Give it its own role…",
+            lambda h: h.evidence.describe_region(),
+            places=(Place.MARK_MENU,),
+            changes_case=True,
+            visible=lambda h: h.evidence.chosen_region() is not None,
         ),
         CaseRow(
             ActionId.WITHDRAW_MARK,
@@ -533,6 +588,15 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
         # Analyse
         *_comparers(analyzers.with_role("compare")),
         CaseRow(
+            ActionId.COMPARE_QUESTIONED,
+            Group.COMPARE,
+            "Compare &questioned with questioned",
+            lambda h: h.analysis.compare_questioned(analyzers.comparer() or ""),
+            hint="Weigh each pair of questioned samples: one writer, or two?",
+            places=(Place.COMPARE_DROPDOWN,),
+            changes_case=True,
+        ),
+        CaseRow(
             ActionId.RANK,
             Group.COMPARE,
             "Ran&k writers…",
@@ -575,7 +639,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             "Compare",
             lambda h: h.analysis.run(h.space.chart.comparer()),
             icon="compare",
-            hint="Weigh the collected instances: each questioned item against each known writer",
+            hint="Weigh the collected instances: each questioned sample against each known writer",
             places=(Place.CHART_BUTTONS,),
             changes_case=True,
             visible=lambda h: bool(h.space.chart.comparer()),
@@ -710,7 +774,7 @@ def _comparer(name: str, analyzer: "Analyzer", is_default: bool) -> CaseRow:
         text,
         lambda h: h.analysis.run(name),
         icon="compare",
-        hint=f"{analyzer.title}: each questioned item against each known writer",
+        hint=f"{analyzer.title}: each questioned sample against each known writer",
         places=(Place.COMPARE_DROPDOWN,),
         changes_case=True,
     )

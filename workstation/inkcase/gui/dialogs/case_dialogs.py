@@ -9,11 +9,12 @@ from PyQt6.QtWidgets import QTabWidget, QWidget
 
 from inkcase.cases.evidence import custody
 from inkcase.cases.runs import history
-from inkcase.cases.runs.planning import finding_title
+from inkcase.cases.runs.kinds import finding_title
 from inkcase.cases.runs.reproduction import rerun
 from inkcase.cases.signoff import opinions, reviews
-from inkcase.cases.storage.case import Case, Result
+from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Rerun
+from inkcase.cases.storage.rows import Result
 from inkcase.gui.dialogs.forms import Form
 from inkcase.gui.widgets.background import JobBar, Lane
 from inkcase.gui.widgets.controls import button, label

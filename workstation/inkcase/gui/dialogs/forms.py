@@ -22,6 +22,7 @@ from PyQt6.QtWidgets import (
 
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import FORMS, ROLES, Description, Details
+from inkcase.files.outputs import Destination
 from inkcase.gui.widgets.background import Lane
 from inkcase.gui.widgets.controls import label
 from inkcase.sdk import InkcaseError
@@ -29,7 +30,7 @@ from inkcase.sdk import InkcaseError
 R = TypeVar("R")
 
 
-def ask_output(parent: QWidget, title: str, case: Case, ending: str) -> Path | None:
+def ask_path(parent: QWidget, title: str, case: Case, ending: str) -> Path | None:
     """Where to save something. The name suggested is the case's, with this ending."""
     suggestion = case.store.path.with_name(case.store.path.stem + ending)
     suffix = Path(f"name{ending}").suffix
@@ -37,6 +38,12 @@ def ask_output(parent: QWidget, title: str, case: Case, ending: str) -> Path | N
     if name and not Path(name).suffix and not Path(name + suffix).exists():  # nobody agreed to replace that
         name += suffix
     return Path(name) if name else None
+
+
+def ask_output(parent: QWidget, title: str, case: Case, ending: str) -> Destination | None:
+    """Like `ask_path`, for a file. If one is there, the dialog has asked whether to replace it."""
+    path = ask_path(parent, title, case, ending)
+    return case.destination(path, overwrite=path.exists()) if path else None
 
 
 class Form(QDialog, Generic[R]):
@@ -82,6 +89,11 @@ class Form(QDialog, Generic[R]):
     def line(self, name: str, caption: str) -> None:
         editor = QLineEdit(getattr(self._record, name))
         self._add(name, caption, editor, lambda: editor.text().strip())
+
+    def secret(self, name: str, caption: str) -> None:
+        editor = QLineEdit()
+        editor.setEchoMode(QLineEdit.EchoMode.Password)
+        self._add(name, caption, editor, editor.text)
 
     def text(self, name: str, caption: str, lines: int = 4) -> None:
         editor = QPlainTextEdit(getattr(self._record, name))
@@ -152,7 +164,7 @@ class DetailsDialog(Form[Details]):
 
 
 class ItemDialog(Form[Description]):
-    """Describes one item or, if it has no label yet, the files about to be imported."""
+    """Describes a sample. If it has no label yet, it is about to be imported or set apart."""
 
     def __init__(
         self,
@@ -175,3 +187,27 @@ class ItemDialog(Form[Description]):
         self.editors["role"].currentTextChanged.connect(
             lambda role: self.editors["writer"].setEnabled(role == "known")
         )
+
+
+class PagesDialog(ItemDialog):
+    """Describes some pages of an item, which are typed as a list."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        pages: str,
+        about: Description,
+        writers: Iterable[str],
+        submit: Callable[[str, Description], object],
+    ) -> None:
+        super().__init__(parent, title, about, writers, lambda new: submit(self._typed, new))
+        self._typed = pages
+        self.editors["pages"] = editor = QLineEdit(pages)
+        editor.textChanged.connect(self._remember)  # `submit` runs on a thread that may not touch the editor
+        self.rows.insertRow(0, "Pages", editor)
+        self.setTabOrder(editor, self.editors["role"])
+        self.explain("These pages become one sample, with a label of its own. Type them as 3, or as 1-2, 5.")
+
+    def _remember(self, typed: str) -> None:
+        self._typed = typed

@@ -12,7 +12,8 @@ from inkcase.gui.widgets.background import Lane
 from inkcase.gui.widgets.controls import label
 from inkcase.gui.widgets.painting import as_image
 from inkcase.imaging.display.overlay import Pixels
-from inkcase.live.view import LiveView, Video
+from inkcase.live.video import Video
+from inkcase.live.view import LiveView
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Analyzer, Task
 

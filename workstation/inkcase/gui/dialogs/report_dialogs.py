@@ -25,7 +25,7 @@ from inkcase.cases.signoff import issued, report_parts
 from inkcase.cases.signoff.issued import Amendment
 from inkcase.cases.signoff.report_parts import Design
 from inkcase.cases.storage.case import Case
-from inkcase.files import write_output
+from inkcase.files.outputs import Destination
 from inkcase.gui.dialogs.forms import ask_output
 from inkcase.gui.dialogs.pdf_view import PdfView
 from inkcase.gui.widgets.background import Lane
@@ -57,7 +57,7 @@ def _make_usual(design: Design) -> None:
     settings().setValue("paper", design.paper)
     with suppress(OSError, InkcaseError):  # only a convenience
         home().mkdir(parents=True, exist_ok=True)
-        write_output(home() / "logo.png", design.logo)
+        Destination(home() / "logo.png", overwrite=True).write(design.logo)
 
 
 class _PartList(QListWidget):
@@ -107,7 +107,7 @@ class ReportDialog(Sheet):
         case: Case,
         pool: Pool,
         keep: Callable[[Design], object],
-        issue: Callable[[Path, Design, Amendment | None], object],
+        issue: Callable[[Destination, Design, Amendment | None], object],
         amending: str = "",
     ) -> None:
         super().__init__(parent, "Report", (1120, 620))
@@ -227,10 +227,10 @@ class ReportDialog(Sheet):
     def _ask_draft(self) -> None:
         if self.soon.isActive() or self.lane.busy or not self.preview.count:
             self.message.setText("The draft is what the preview shows. Wait for the preview first.")
-        elif path := ask_output(self, "Save a draft", self._case, " draft.pdf"):
+        elif destination := ask_output(self, "Save a draft", self._case, " draft.pdf"):
             try:
-                write_output(path, self.pdf)
-                self.message.setText(f"A draft is in {path}.")
+                destination.write(self.pdf)
+                self.message.setText(f"A draft is in {destination.path}.")
             except InkcaseError as error:
                 self.message.setText(str(error))
 
@@ -245,10 +245,10 @@ class ReportDialog(Sheet):
             self.reason.setFocus()
             return
         number = len(issued.reports(self._case)) + 1
-        if path := ask_output(self, "Issue the report", self._case, f" R{number}.pdf"):
+        if destination := ask_output(self, "Issue the report", self._case, f" R{number}.pdf"):
             design = self.design()
             self.accept()
-            self._issue(path, design, amends)
+            self._issue(destination, design, amends)
 
     def done(self, result: int) -> None:
         self.soon.stop()
@@ -296,10 +296,14 @@ class IssuedDialog(Sheet):
 
     def _save(self) -> None:
         report = self._chosen
-        if path := ask_output(self, "Save a copy", self._case, f" R{self._reports.index(report) + 1}.pdf"):
+        if destination := ask_output(
+            self, "Save a copy", self._case, f" R{self._reports.index(report) + 1}.pdf"
+        ):
             self.lane.start(
-                lambda _: issued.save_copy(self._case, report, path),
-                lambda _: self.message.setText(f"Report {report.identifier} is in {path}, as it was issued."),
+                lambda _: destination.write(issued.pdf_of(self._case, report)),
+                lambda _: self.message.setText(
+                    f"Report {report.identifier} is in {destination.path}, as it was issued."
+                ),
             )
 
     def _start_amending(self) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from inkcase.cases.runs import analysis, readings
-from inkcase.cases.storage.case import Result
+from inkcase.cases.runs import comparisons, corrections, kinds, readings
+from inkcase.cases.storage.rows import Result
 from inkcase.gui.panels.workspace import CHOOSE_AN_ITEM, Workspace
 from inkcase.gui.viewer.outline_dialog import Outline, OutlineDialog
 from inkcase.runner import jobs
@@ -40,7 +40,13 @@ class AnalysisHandlers:
         self._space.lane.start(lambda task: list(work(task)), done, text)
 
     def run(self, name: str) -> None:
-        self.start(lambda task: analysis.run(self._case, self._space.pool, name, task), "Starting")
+        self.start(lambda task: kinds.run(self._case, self._space.pool, name, task), "Starting")
+
+    def compare_questioned(self, name: str) -> None:
+        pool = self._space.pool
+        self.start(
+            lambda task: comparisons.compare(self._case, pool, name, task, among_questioned=True), "Starting"
+        )
 
     def read(self, kind: str, page_id: int | None, settings: Settings | None = None) -> None:
         if page_id is None:
@@ -59,8 +65,8 @@ class AnalysisHandlers:
 
         def work(task: Task) -> list[Result]:
             # A quick typist's next correction is made before the window shows the result of the last.
-            latest = readings.after_corrections(self._case, result)
-            return [readings.correct(self._case, self._space.pool, latest.id, field, text, task)]
+            latest = corrections.after_corrections(self._case, result)
+            return [corrections.correct(self._case, self._space.pool, latest.id, field, text, task)]
 
         self.start(work, "Solving")
 
@@ -77,7 +83,7 @@ class AnalysisHandlers:
         result, finding = self._space.findings.current, self._space.findings.finding
         start: tuple[Point, ...] = ()
         outline = Outline()
-        if result and finding and finding.reading and result.run.plan.questioned[0].page_id == page_id:
+        if result and finding and finding.reading and page_id in result.run.plan.page_ids:
             start = finding.reading.outline
             outline = Outline(result.run.plan.title, *finding.reading.layout.get("size", ()))
         OutlineDialog(

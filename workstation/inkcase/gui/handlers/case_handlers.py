@@ -10,6 +10,7 @@ from inkcase.gui.handlers.exports import ExportHandlers
 from inkcase.gui.handlers.history import HistoryHandlers
 from inkcase.gui.handlers.importing import ImportHandlers
 from inkcase.gui.handlers.live import LiveHandlers
+from inkcase.gui.handlers.locking import LockHandlers
 from inkcase.gui.handlers.monitor import CaseMonitor
 from inkcase.gui.handlers.signoff import SignoffHandlers
 from inkcase.gui.handlers.view import ViewHandlers
@@ -21,7 +22,8 @@ class CaseHandlers:
         self.space = space
         self.show_key_sheet = show_key_sheet
         self.monitor = CaseMonitor(space)
-        self.importing = ImportHandlers(space)
+        self.locking = LockHandlers(space)
+        self.importing = ImportHandlers(space, self.locking)
         self.evidence = EvidenceHandlers(space, self.monitor)
         self.view = ViewHandlers(space)
         self.bench = BenchHandlers(space)

@@ -1,7 +1,7 @@
 """Copying originals and results out of the case."""
 
 from inkcase.cases.signoff import export
-from inkcase.gui.dialogs.forms import ask_output
+from inkcase.gui.dialogs.forms import ask_output, ask_path
 from inkcase.gui.panels.workspace import Workspace
 
 
@@ -10,9 +10,7 @@ class ExportHandlers:
         self._space, self._case = space, space.case
 
     def export_originals(self) -> None:
-        if folder := ask_output(
-            self._space, "Export the originals to a new folder", self._case, " originals"
-        ):
+        if folder := ask_path(self._space, "Export the originals to a new folder", self._case, " originals"):
             self._space.lane.start(
                 lambda task: export.export_originals(self._case, folder, task),
                 lambda manifest: self._space.say(export.how_to_check(manifest)),
@@ -20,9 +18,9 @@ class ExportHandlers:
             )
 
     def export_results(self) -> None:
-        if path := ask_output(self._space, "Export the results", self._case, " results.csv"):
+        if destination := ask_output(self._space, "Export the results", self._case, " results.csv"):
             self._space.lane.start(
-                lambda task: export.export_results(self._case, path, task),
-                lambda count: self._space.say(f"Findings exported to {path}: {count}."),
+                lambda task: export.export_results(self._case, destination, task),
+                lambda count: self._space.say(f"Findings exported to {destination.path}: {count}."),
                 "Exporting",
             )

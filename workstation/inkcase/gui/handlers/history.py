@@ -1,7 +1,7 @@
 """Looking back at runs, and running one again."""
 
 from inkcase.cases.runs.reproduction import rerun
-from inkcase.cases.storage.case import Result
+from inkcase.cases.storage.rows import Result
 from inkcase.gui.dialogs.case_dialogs import HistoryDialog
 from inkcase.gui.handlers.exports import ExportHandlers
 from inkcase.gui.panels.workspace import Workspace

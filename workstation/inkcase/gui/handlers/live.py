@@ -9,9 +9,9 @@ from PyQt6.QtWidgets import (
 
 from inkcase.cases.evidence import intake
 from inkcase.cases.runs import readings
-from inkcase.cases.storage.case import Result
 from inkcase.cases.storage.records import Description
-from inkcase.cases.storage.store import now
+from inkcase.cases.storage.rows import Result
+from inkcase.cases.storage.times import now
 from inkcase.gui.dialogs.live_window import LiveWindow
 from inkcase.gui.handlers.analysis import AnalysisHandlers
 from inkcase.gui.panels.workspace import Workspace

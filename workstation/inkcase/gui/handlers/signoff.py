@@ -1,11 +1,10 @@
 """The examiner's opinion, the review, and the report."""
 
-from pathlib import Path
-
 from inkcase.cases.signoff import reviews
 from inkcase.cases.signoff.issued import Amendment
 from inkcase.cases.signoff.report_parts import Design, save_design
-from inkcase.cases.storage.case import Result
+from inkcase.cases.storage.rows import Result
+from inkcase.files.outputs import Destination
 from inkcase.gui.dialogs.case_dialogs import opinion_form, review_form
 from inkcase.gui.dialogs.report_dialogs import IssuedDialog, ReportDialog
 from inkcase.gui.handlers.monitor import CaseMonitor
@@ -33,10 +32,12 @@ class SignoffHandlers:
 
         ReportDialog(self._space, self._case, self._space.pool, keep, self.issue, amending).open()
 
-    def issue(self, path: Path, design: Design | None = None, amends: Amendment | None = None) -> None:
+    def issue(
+        self, destination: Destination, design: Design | None = None, amends: Amendment | None = None
+    ) -> None:
         self._space.lane.start(
-            lambda task: issue(self._case, self._space.pool, path, task, design, amends),
-            lambda identifier: self._space.say(f"Report {identifier} is in {path}."),
+            lambda task: issue(self._case, self._space.pool, destination, task, design, amends),
+            lambda identifier: self._space.say(f"Report {identifier} is in {destination.path}."),
             "Writing the report",
         )
 

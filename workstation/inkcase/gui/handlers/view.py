@@ -47,5 +47,5 @@ class ViewHandlers:
             pane.refresh()
 
     def show_item_in(self, pane: PagePane) -> None:
-        if item_id := self._space.current_item:
-            self._desk.show_item(item_id, pane)
+        if sample := self._space.current_sample:
+            self._desk.show_sample(sample.key, self._space.current_page, pane)

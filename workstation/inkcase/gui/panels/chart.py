@@ -8,6 +8,7 @@ from PyQt6.QtWidgets import QComboBox, QSlider, QSplitter, QVBoxLayout, QWidget
 
 from inkcase.cases.bench import charts, similar
 from inkcase.cases.bench.editing import withdrawing
+from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
 from inkcase.gui.dialogs import bench_forms
@@ -152,7 +153,7 @@ class ChartPanel(QWidget):
             for each in sorted(self._proposals, key=lambda each: self._proposals[each].distance)
             if each.word == word
             and not (each.page_id in touched and charts.is_among(each, settled))
-            and not case.about(case.pages[each.page_id].item_id).withdrawn
+            and not Samples.of(case).owner(each.page_id, each.region).about.withdrawn
         ]
 
     def accept(self, tile: Tile) -> None:

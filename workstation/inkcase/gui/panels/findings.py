@@ -17,19 +17,22 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from inkcase.cases.runs.planning import Planner, finding_title, title
-from inkcase.cases.runs.readings import after_corrections
+from inkcase.cases.runs.corrections import after_corrections, corrections_table
+from inkcase.cases.runs.kinds import finding_title, title
+from inkcase.cases.runs.standing import Standing, Standings
 from inkcase.cases.signoff.opinions import opinion_at, opinion_on
-from inkcase.cases.storage.case import Case, Result
+from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Rerun
-from inkcase.cases.storage.store import format_time
+from inkcase.cases.storage.rows import Result
+from inkcase.cases.storage.store import Unusable
+from inkcase.cases.storage.times import format_time
 from inkcase.gui.panels.field_editor import FieldEditor, Stepper
 from inkcase.gui.widgets.controls import button, label, row, scrolling
 from inkcase.gui.widgets.painting import PlotView
 from inkcase.gui.widgets.table_view import table_view
 from inkcase.gui.widgets.text import tooltip
 from inkcase.imaging.display.extent import extent, grown
-from inkcase.sdk import Figure, Finding, Mark
+from inkcase.sdk import Figure, Finding, InkcaseError, Mark
 
 MOST_IN_VIEW = 100  # rows
 
@@ -68,7 +71,10 @@ class FindingsPanel(QWidget):
         super().__init__()
         self._case = case
         self._rows: list[int] = []  # results' ids
-        self._planner, self._seen = Planner(case), (0, False)  # as of this log entry, and with history or not
+        self._standings, self._seen = (
+            Standings(case),
+            (0, False),
+        )  # as of this log entry, and with history or not
         self._detailed: object = None  # what the details were made from
         self._announced = 0
         self._others: dict[int, Finding] = {}  # the rest of the chosen finding's run
@@ -151,14 +157,16 @@ class FindingsPanel(QWidget):
         line = f"({own.index(result.id) + 1})   {headline}" if len(own) > 1 else headline
         if result.id != own[0]:
             return line
-        standing = self._planner.standing(result).split(":")[0]
-        return title(self._case, result.run.plan) + (f" ({standing})" if standing else "") + f"\n{line}"
+        name, standing = title(self._case, result.run.plan), self._standings.of(result)
+        if not standing.current:
+            name += " (stale)" if standing.stale else f" ({standing})"
+        return f"{name}\n{line}"
 
     def refresh(self) -> None:
         if (state := (self._case.last_entry, self.history.isChecked())) == self._seen:
             return
-        self._seen, self._planner, current = state, Planner(self._case), self.current
-        rows = [r.id for r in self._case.results.values() if state[1] or self._planner.is_newest(r)]
+        self._seen, self._standings, current = state, Standings(self._case), self.current
+        rows = [r.id for r in self._case.results.values() if state[1] or self._standings.is_newest(r)]
         if rows != self._rows:
             self.list.blockSignals(True)
             if rows[: len(self._rows)] != self._rows:
@@ -196,14 +204,14 @@ class FindingsPanel(QWidget):
 
     def _show(self) -> None:
         result, case = self.current, self._case
-        standing = self._planner.standing(result) if result else ""
+        standing = self._standings.of(result) if result else Standing()
         state: tuple[object, ...] = (bool(self._rows),)
         if result:
             state = (
                 result.id,
                 standing,
                 finding_title(case, result),
-                self._planner.other_runs(result),
+                self._standings.other_runs(result),
                 opinion_at(case, result),
                 self._rerun(result),
             )
@@ -214,10 +222,10 @@ class FindingsPanel(QWidget):
             return
         self._later.stop()
         self._detailed, known = state, self._others
-        self._others = {n: known.get(n) or case.finding(n) for n in (case.siblings(result) if result else ())}
+        self._others = {n: known.get(n) or self._load(n) for n in (case.siblings(result) if result else ())}
         self.finding = finding = self._others.pop(result.id) if result else None
         self.stepper.show_finding(finding)
-        self.editor.show_finding(None if standing or case.store.read_only else finding)
+        self.editor.show_finding(finding if standing.current and not case.store.read_only else None)
         if result and finding:
             widgets = self._details(result, finding)
             if result.id != self._announced:
@@ -232,6 +240,15 @@ class FindingsPanel(QWidget):
         self._announced = result.id if result else 0
         if old := self._parts.replaceWidget(1, scrolling(widgets)):
             old.deleteLater()
+
+    def _load(self, result_id: int) -> Finding:
+        """One that has been changed outside Inkcase gives way to the message that says so."""
+        try:
+            return self._case.finding(result_id)
+        except Unusable:
+            raise
+        except InkcaseError as error:
+            return Finding.failed(str(error))
 
     def _rerun(self, result: Result) -> str:
         again = self._case.records(Rerun).get(str(result.run.id))
@@ -251,16 +268,16 @@ class FindingsPanel(QWidget):
 
     def _details(self, result: Result, finding: Finding) -> list[QWidget]:
         widgets: list[QWidget] = []
-        if standing := self._planner.standing(result):
+        if not (standing := self._standings.of(result)).current:
             widgets.append(label(f"⚠ This result is not reported ({standing}).", bold=True))
         widgets += [label(finding.headline, bold=True, size=1.15), label(finding.statement)]
         for plot in finding.plots:
             widgets += [PlotView(plot), label(plot.caption, size=0.85)]
         widgets += self._opinion(result)
         widgets += [label(words) for words in (*finding.remarks, finding.legend) if words]
-        widgets += map(table_view, filter(None, (self._case.corrections(result), *finding.tables)))
+        widgets += map(table_view, filter(None, (corrections_table(self._case, result), *finding.tables)))
         for figure in finding.figures:
             widgets += [_FigureView(figure), label(figure.caption, size=0.85)]
-        run = f"Run {result.run.id}, {format_time(result.run.time)}. {self._planner.other_runs(result)}"
+        run = f"Run {result.run.id}, {format_time(result.run.time)}. {self._standings.other_runs(result)}"
         widgets.append(label(run + self._rerun(result), size=0.85))
         return widgets

@@ -1,94 +1,72 @@
-"""The case's items, grouped by role and writer, with thumbnails."""
+"""The case's samples and their pages, grouped by role and writer."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 
-from PyQt6.QtCore import QModelIndex, QPoint, QSignalBlocker, QSize, Qt, QTimer, pyqtBoundSignal, pyqtSignal
-from PyQt6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PyQt6.QtCore import (
+    QItemSelectionModel,
+    QPoint,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    pyqtBoundSignal,
+    pyqtSignal,
+)
 from PyQt6.QtWidgets import (
     QLineEdit,
     QMenu,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
 )
 
-from inkcase.cases.evidence import intake
+from inkcase.cases.bench.views import Pages
+from inkcase.cases.evidence.samples import CaseSample, Samples
 from inkcase.cases.search import Hit, excerpt, search
 from inkcase.cases.storage.case import Case
-from inkcase.cases.storage.records import ROLES, Description
-from inkcase.files import natural
+from inkcase.cases.storage.records import ROLES, Description, Excerpt
+from inkcase.files.names import natural
+from inkcase.gui.panels.thumbnails import ICON, PICTURED, Pictured, Thumbnails
 from inkcase.gui.widgets.controls import label
 from inkcase.gui.widgets.text import tooltip
-from inkcase.sdk import InkcaseError
 
-ICON = 44
-ITEM_ID = Qt.ItemDataRole.UserRole
+PLACE = Qt.ItemDataRole.UserRole
 GROUP = Qt.ItemDataRole.UserRole + 1
 HIT = Qt.ItemDataRole.UserRole + 2
 GROUP_ORDER = (*ROLES, "withdrawn")
 MOST_HITS = 20  # shown under one item
+MOST_PAGES_UNFOLDED = 12
 
 
-def _item_of(row: QTreeWidgetItem | None) -> int | None:
-    if row is None:
-        return None
-    hit: Hit | None = row.data(0, HIT)
-    return hit.item_id if hit else row.data(0, ITEM_ID)
+@dataclass(frozen=True)
+class ListPlace:
+    """What a row stands for: a sample, or one page of it."""
+
+    key: str
+    page_id: int | None = None
 
 
-class _Thumbnails(QStyledItemDelegate):
-    """Reads a thumbnail only when its row is painted, so a large case opens as quickly as a small one."""
-
-    def __init__(self, case: Case, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._case = case
-        self._icons: dict[int, QIcon] = {}
-        self.later = QTimer(self, singleShot=True, interval=200)  # type: ignore[call-arg]
-
-    def _icon(self, item_id: int) -> QIcon:
-        if item_id not in self._icons:
-            if self._case.store.busy:
-                self.later.start()
-                return QIcon()
-            picture, framed = QPixmap(), QPixmap(2 * ICON, 2 * ICON)
-            try:
-                picture.loadFromData(
-                    intake.picture(self._case, self._case.items[item_id].pages[0].id, "thumbnail") or b""
-                )
-            except InkcaseError:  # the file has gone; the next action will say so
-                return QIcon()
-            smooth = Qt.TransformationMode.SmoothTransformation
-            picture = picture.scaled(2 * ICON - 4, 2 * ICON - 4, Qt.AspectRatioMode.KeepAspectRatio, smooth)
-            framed.fill(Qt.GlobalColor.transparent)
-            place = picture.rect().translated(framed.rect().center() - picture.rect().center())
-            with QPainter(framed) as painter:
-                painter.fillRect(place.adjusted(-2, -2, 2, 2), QColor("gray"))
-                painter.drawPixmap(place, picture)
-            self._icons[item_id] = QIcon(framed)
-        return self._icons[item_id]
-
-    def initStyleOption(self, option: QStyleOptionViewItem | None, index: QModelIndex) -> None:
-        super().initStyleOption(option, index)
-        if option and (item_id := index.data(ITEM_ID)):
-            option.icon = self._icon(item_id)
-            option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
+def _place_of(row: QTreeWidgetItem | None) -> ListPlace | None:
+    """A search hit stands for the sample that it is listed under."""
+    while row and not row.data(0, PLACE):
+        row = row.parent()
+    return row.data(0, PLACE) if row else None
 
 
 class ItemsPanel(QWidget):
-    chosen = pyqtSignal(int)
-    activated = pyqtSignal(int)
+    chosen = pyqtSignal(ListPlace)
+    activated = pyqtSignal(ListPlace)
     found = pyqtSignal(Hit)  # one of a search's hits is chosen
     opened = pyqtSignal(Hit)  # or activated
+    menu_changed = pyqtSignal()  # a row's context menu opens or closes
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, pages: Pages) -> None:
         super().__init__()
         self._case = case
-        self.menu_item: int | None = None  # the item whose context menu is open
-        self._followed: int | None = None  # the item on the desk
-        self._rows: dict[int | None, QTreeWidgetItem] = {}  # by item
+        self.menu_place: ListPlace | None = None  # the row whose context menu is open
+        self._followed: ListPlace | None = None  # what is on the desk
+        self._rows: dict[ListPlace, QTreeWidgetItem] = {}
         self._announcing = False
         self._shown: object = None
         self.search = QLineEdit()
@@ -101,8 +79,9 @@ class ItemsPanel(QWidget):
         self.tree.setIndentation(12)
         self.tree.setIconSize(QSize(ICON, ICON))
         self.tree.setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.tree.setItemDelegate(thumbnails := _Thumbnails(case, self))
-        thumbnails.later.timeout.connect(self.update)
+        self.tree.setItemDelegate(thumbnails := Thumbnails(case, pages, self))
+        thumbnails.arrived.connect(self.update)
+        self.tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._show_menu)
         self.tree.currentItemChanged.connect(lambda: self._announce(self.chosen, self.found))
@@ -115,31 +94,46 @@ class ItemsPanel(QWidget):
             column.addWidget(widget)
 
     @property
-    def current(self) -> int | None:
-        """The item whose row, or search hit, is highlighted."""
-        return _item_of(self.tree.currentItem())
+    def current(self) -> ListPlace | None:
+        """What the highlighted row stands for."""
+        return _place_of(self.tree.currentItem())
 
-    def follow(self, item_id: int | None) -> None:
-        """Highlight the item that is shown. A row that is being chosen just now stays highlighted."""
-        self._followed = item_id
-        if not self._announcing and item_id != self.current:
+    def selected_pages(self) -> list[int]:
+        places = filter(None, map(_place_of, self.tree.selectedItems()))
+        return [place.page_id for place in places if place.page_id]
+
+    def _row_for(self, place: ListPlace | None) -> QTreeWidgetItem | None:
+        """A page's row, or its sample's if that has one page or is folded."""
+        if place is None:
+            return None
+        sample = self._rows.get(ListPlace(place.key))
+        return self._rows.get(place, sample) if sample and sample.isExpanded() else sample
+
+    def follow(self, place: ListPlace | None) -> None:
+        """Highlight what is shown. A row that is being chosen just now stays highlighted."""
+        moved, self._followed = place != self._followed, place
+        row = self._row_for(place)
+        if moved and not self._announcing and _place_of(row) != self.current:
             with QSignalBlocker(self.tree):
-                self.tree.setCurrentItem(self._rows.get(item_id))
+                self.tree.setCurrentItem(row, 0, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def _show_menu(self, point: QPoint) -> None:
         """The menu acts on the row that was clicked, whatever is shown meanwhile."""
-
-        def forget() -> None:
-            self.menu_item = None
-
         viewport = self.tree.viewport()
-        self.menu_item = _item_of(self.tree.itemAt(point))
-        if viewport and self.menu_item is not None:
+        self._set_menu_place(_place_of(self.tree.itemAt(point)))
+        if viewport and self.menu_place:
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addActions(self.tree.actions())
-            menu.destroyed.connect(forget)
+            menu.destroyed.connect(self._forget_menu)
             menu.popup(viewport.mapToGlobal(point))
+
+    def _set_menu_place(self, place: ListPlace | None) -> None:
+        self.menu_place = place
+        self.menu_changed.emit()
+
+    def _forget_menu(self) -> None:
+        self._set_menu_place(None)
 
     def start_search(self) -> None:
         self.search.setFocus()
@@ -181,9 +175,34 @@ class ItemsPanel(QWidget):
         if len(hits) > MOST_HITS:
             QTreeWidgetItem(parent, [f"and {len(hits) - MOST_HITS} more"])
 
+    def _add_row(
+        self, parent: QTreeWidgetItem, text: str, place: ListPlace, pictured: Pictured
+    ) -> QTreeWidgetItem:
+        self._rows[place] = row = QTreeWidgetItem(parent, [text])
+        row.setData(0, PLACE, place)
+        row.setData(0, PICTURED, pictured)
+        row.setSizeHint(0, QSize(100, ICON + 6))
+        return row
+
+    def _add_sample(self, group: QTreeWidgetItem, sample: CaseSample, with_pages: bool) -> QTreeWidgetItem:
+        item, pages = self._case.items[sample.item_id], [self._case.pages[each] for each in sample.page_ids]
+        heading, where = sample.about.label, Samples.of(self._case).whereabouts(sample)
+        if len(pages) > 1 and not where:
+            heading += f", {len(pages)} pages"
+        if any(page.notes for page in pages):
+            heading += " ⚠"
+        text = "\n".join(filter(None, (heading, where, item.name)))
+        opening = (pages or item.pages)[0]
+        row = self._add_row(group, text, ListPlace(sample.key), Pictured(opening.id, sample.region))
+        row.setToolTip(0, tooltip(text))
+        for page in pages if with_pages and len(pages) > 1 else ():
+            name = f"Page {page.number} ⚠" if page.notes else f"Page {page.number}"
+            self._add_row(row, name, ListPlace(sample.key, page.id), Pictured(page.id))
+        return row
+
     def refresh(self) -> None:
         case, query = self._case, self.search.text().strip()
-        state = case.records(Description), query, case.last_entry if query else None
+        state = case.records(Description), case.records(Excerpt), query, case.last_entry if query else None
         if state == self._shown:
             return
         self._shown, self._rows = state, {}
@@ -191,32 +210,31 @@ class ItemsPanel(QWidget):
         for hit in search(case, query):
             hits[hit.item_id].append(hit)
         groups = defaultdict(list)
-        for item in case.items.values():
-            if not query or item.id in hits:
-                about = case.about(item.id)
-                if about.withdrawn:
-                    groups[GROUP_ORDER.index("withdrawn"), ""].append(item)
-                else:
-                    groups[GROUP_ORDER.index(about.role), about.writer].append(item)
-        self.tree.blockSignals(True)
-        self.tree.clear()
-        size = QSize(100, ICON + 6)
-        for rank, writer in sorted(groups, key=lambda group: (group[0], natural(group[1]))):
-            name = f"Known: {writer}" if writer else GROUP_ORDER[rank].capitalize()
-            group = self._group(name, Description("", ROLES[rank], writer) if rank < len(ROLES) else None)
-            for item in groups[rank, writer]:
-                pages = f", {len(item.pages)} pages" if len(item.pages) > 1 else ""
-                row = QTreeWidgetItem(group, [f"{case.about(item.id).label}{pages}\n{item.name}"])
-                row.setData(0, ITEM_ID, item.id)
-                row.setSizeHint(0, size)
-                if query:
-                    self._add_hits(row, hits[item.id], query)
-                self._rows[item.id] = row
-        if None in hits:
-            self._add_hits(self._group("Elsewhere in the case"), hits[None], query)
-        self.tree.expandAll()
-        self.tree.setCurrentItem(self._rows.get(self._followed))
-        self.tree.blockSignals(False)
+        for sample in Samples.of(case).by_key.values():
+            if query:  # hits are listed under whole items
+                listed = sample.item_id in hits and not sample.is_excerpt
+            else:
+                listed = bool(sample.page_ids) or not sample.is_excerpt
+            if listed and sample.about.withdrawn:
+                groups[GROUP_ORDER.index("withdrawn"), ""].append(sample)
+            elif listed:
+                groups[GROUP_ORDER.index(sample.about.role), sample.about.writer].append(sample)
+        with QSignalBlocker(self.tree):
+            self.tree.clear()
+            for rank, writer in sorted(groups, key=lambda group: (group[0], natural(group[1]))):
+                name = f"Known: {writer}" if writer else GROUP_ORDER[rank].capitalize()
+                group = self._group(name, Description("", ROLES[rank], writer) if rank < len(ROLES) else None)
+                for sample in groups[rank, writer]:
+                    row = self._add_sample(group, sample, with_pages=not query)
+                    if query:
+                        self._add_hits(row, hits[sample.item_id], query)
+            if None in hits:
+                self._add_hits(self._group("Elsewhere in the case"), hits[None], query)
+            self.tree.expandToDepth(1 if query else 0)
+            for row in self._rows.values():
+                if 0 < row.childCount() <= MOST_PAGES_UNFOLDED:
+                    row.setExpanded(True)
+            self.tree.setCurrentItem(self._row_for(self._followed))
         self._hint.setText(
             "Nothing holds all those words." if query else "Drop scans or photos here, or press Import."
         )

@@ -6,12 +6,14 @@ from PyQt6.QtCore import QPointF, QSize, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QDragEnterEvent, QDropEvent
 from PyQt6.QtWidgets import QSplitter, QTabWidget, QToolBar, QVBoxLayout, QWidget
 
+from inkcase.cases.evidence.samples import CaseSample, Samples
 from inkcase.cases.search import Hit
-from inkcase.cases.storage.case import Case, Result
+from inkcase.cases.storage.case import Case
+from inkcase.cases.storage.rows import Result
 from inkcase.gui.dialogs.live_window import LiveWindow
 from inkcase.gui.panels.chart import ChartPanel
 from inkcase.gui.panels.findings import FindingsPanel
-from inkcase.gui.panels.items import ItemsPanel
+from inkcase.gui.panels.items import ItemsPanel, ListPlace
 from inkcase.gui.panels.look import LookPanel
 from inkcase.gui.panels.notebook import Notebook
 from inkcase.gui.viewer.desk import Desk
@@ -32,6 +34,7 @@ class Workspace(QWidget):
     """It knows no action: its toolbars, buttons and context menus are filled from the table of actions."""
 
     failed = pyqtSignal(BaseException)
+    relocked = pyqtSignal(object, object)  # the file that has taken this one's place, and a waiting import
     refreshed = pyqtSignal()
     panels_changed = pyqtSignal()  # one was shown or hidden
     files_dropped = pyqtSignal(list, object)  # paths, and the description of the group they fell on, or None
@@ -43,7 +46,8 @@ class Workspace(QWidget):
         self.quick_lane = Lane(self)  # for short work, which must not wait behind an analysis
         self.chores = Lane(self)  # for work that nobody asked for
         self.message, self.state = label(wrap=False), label(wrap=False)
-        self.items, self.findings, self.desk = ItemsPanel(case), FindingsPanel(case), Desk(case)
+        self.findings, self.desk = FindingsPanel(case), Desk(case)
+        self.items = ItemsPanel(case, self.desk.pages)
         self.left, self.right = self.desk.panes
         self.edits = EditQueue(self, case)
         self.tools = Toolbox(self, case, self.desk, self.edits)
@@ -60,8 +64,9 @@ class Workspace(QWidget):
         self._connect()
         self.setAcceptDrops(not case.store.read_only)
         self.refresh()
-        for item in case.present("questioned")[:1] + case.present("known")[:1] or case.present()[:1]:
-            self.show_item(item.id)
+        present = Samples.of(case).present
+        for sample in present("questioned")[:1] + present("known")[:1] or present()[:1]:
+            self.desk.show_sample(sample.key)
         if self.findings.list.count():
             self.findings.list.setCurrentRow(0)
         self.desk.activate(self.left)
@@ -92,7 +97,7 @@ class Workspace(QWidget):
             panels.addWidget(part)
         panels.setStretchFactor(1, 1)
         panels.setCollapsible(1, False)
-        panels.setSizes([190, 800, 350])
+        panels.setSizes([215, 775, 350])
         self._splitters = {"panels": panels, "chart": middle}
         self._hideable = {"chart": self.chart, "items": self.items, "panel": self.tabs}
         self.job_bar = JobBar(self.lane)
@@ -140,7 +145,7 @@ class Workspace(QWidget):
     # Keeping the panels in step
 
     def _connect(self) -> None:
-        self.items.chosen.connect(self.show_item)
+        self.items.chosen.connect(lambda place: self.desk.show_sample(place.key, place.page_id))
         self.items.found.connect(self._show_hit)
         self.desk.changed.connect(self._follow_desk)
         self.findings.chosen.connect(self._show_finding)
@@ -163,14 +168,39 @@ class Workspace(QWidget):
         """In the status bar."""
         self.message.setText(text)
 
+    def _shown_place(self) -> ListPlace | None:
+        pane = self.desk.pane_in_view
+        return ListPlace(pane.sample.key, pane.page_id) if pane.sample else None
+
+    @property
+    def current_sample(self) -> CaseSample | None:
+        """What an action on a sample acts on: the one that is shown, or whose context menu is open."""
+        place = self.items.menu_place or self._shown_place()
+        return Samples.of(self.case).by_key.get(place.key) if place else None
+
     @property
     def current_item(self) -> int | None:
-        """What an action on an item acts on: the one that is shown, or whose context menu is open."""
-        return self.items.menu_item or self.desk.shown_item
+        return sample.item_id if (sample := self.current_sample) else None
+
+    @property
+    def current_page(self) -> int | None:
+        place = self.items.menu_place or self._shown_place()
+        return place.page_id if place else None
+
+    @property
+    def current_pages(self) -> tuple[int, ...]:
+        """The pages of the current item that are selected in the list, or else the one that is shown."""
+        chosen = [
+            each for each in self.items.selected_pages() if self.case.pages[each].item_id == self.current_item
+        ]
+        if page_id := self.current_page:
+            return tuple(sorted(chosen)) if page_id in chosen else (page_id,)
+        return sample.page_ids[:1] if (sample := self.current_sample) else ()
 
     def refresh(self) -> None:
         for part in (self.items, self.findings, self.desk, self.chart, self.notebook, self.look):
             part.refresh()
+        self.items.follow(self._shown_place())
         self.refreshed.emit()
 
     def _refresh_soon(self) -> None:
@@ -178,7 +208,7 @@ class Workspace(QWidget):
             self._soon.start()
 
     def _follow_desk(self) -> None:
-        self.items.follow(self.desk.shown_item)
+        self.items.follow(self._shown_place())
         was_overlaid, self._overlaid = self._overlaid, self.left.overlay is not None
         if self._overlaid and not was_overlaid:
             self.show_tab(self.look_tab)  # it has the overlay's controls
@@ -219,7 +249,7 @@ class Workspace(QWidget):
 
     def _pick_field(self, point: QPointF) -> None:
         result = self.findings.current if self.tabs.currentWidget() is self.findings else None
-        if result and result.run.plan.questioned[0].page_id == self.left.page_id and not self.left.chosen:
+        if result and self.left.page_id in result.run.plan.page_ids and not self.left.chosen:
             self.findings.pick_at(point)
 
     # Dropping files, and closing

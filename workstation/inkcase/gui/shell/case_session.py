@@ -64,6 +64,7 @@ class CaseSession:
             space.desk.changed,
             space.panels_changed,
             space.refreshed,
+            space.items.menu_changed,
         ):
             state_changed.connect(actions.update)
         space.refreshed.connect(self._show_title)
@@ -80,6 +81,8 @@ class CaseSession:
         name = f"{case.details.number}: {case.details.title}" if case.details.number else case.details.title
         if case.store.read_only:
             name += " (read-only)"
+        if case.store.locked:
+            name += " (locked)"
         self._window.setWindowTitle(f"{name} – Inkcase")
 
     def _show_page_menu(self, pane: PagePane, point: QPoint) -> None:

@@ -20,6 +20,9 @@ from inkcase.gui.widgets.messages import show_message
 from inkcase.gui.widgets.settings import settings
 
 if TYPE_CHECKING:
+    from inkcase.cases.storage.case import Case
+    from inkcase.cases.storage.store import Store
+    from inkcase.gui.handlers.importing import Import
     from inkcase.gui.shell.case_session import CaseSession
 
 CASE_FILES = "Inkcase cases (*.inkcase);;All files (*)"
@@ -48,10 +51,12 @@ class MainWindow(QMainWindow):
         return self.session is not None
 
     def show_failure(self, error: BaseException) -> None:
+        import logging
         import traceback
 
         from inkcase.sdk import InkcaseError
 
+        logging.getLogger(__name__).debug("An action failed", exc_info=error)
         if isinstance(error, InkcaseError):
             show_message(self, str(error))
         else:
@@ -65,7 +70,7 @@ class MainWindow(QMainWindow):
     def new_case(self) -> None:
         from inkcase.cases.storage.case import Case
         from inkcase.cases.storage.records import Details
-        from inkcase.files import SUFFIX
+        from inkcase.files import CASE_SUFFIX
         from inkcase.gui.dialogs.forms import DetailsDialog
 
         def create(details: Details) -> bool:
@@ -74,10 +79,10 @@ class MainWindow(QMainWindow):
             )
             keep = QFileDialog.Option.DontConfirmOverwrite  # a case is never replaced
             name = QFileDialog.getSaveFileName(
-                self, "Save the case as", suggestion + SUFFIX, CASE_FILES, options=keep
+                self, "Save the case as", suggestion + CASE_SUFFIX, CASE_FILES, options=keep
             )[0]
             if name:
-                path = Path(name if name.endswith(SUFFIX) else name + SUFFIX)
+                path = Path(name if name.endswith(CASE_SUFFIX) else name + CASE_SUFFIX)
                 Case.create(path, details)
                 settings().setValue("examiner", details.examiner)
                 settings().setValue("laboratory", details.laboratory)
@@ -87,27 +92,45 @@ class MainWindow(QMainWindow):
         usual = Details("", settings().value("examiner", ""), laboratory=settings().value("laboratory", ""))
         DetailsDialog(self, "New case", usual, create).open()
 
-    def open_case(self, path: Path) -> None:
+    def open_case(self, path: Path, passphrase: str | None = None) -> None:
         from inkcase.cases.storage.case import Case
-        from inkcase.gui.shell.case_session import CaseSession
+        from inkcase.cases.storage.keys import NeedsPassphrase
+        from inkcase.gui.dialogs.passphrases import ask_secret
         from inkcase.sdk import InkcaseError
 
         try:
-            case = Case.open(path)
+            case = Case.open(path, passphrase)
+        except NeedsPassphrase as error:
+            ask_secret(self, "A locked case", str(error), lambda typed: self.open_case(path, typed))
         except InkcaseError as error:
             self.show_failure(error)
-            return
+        else:
+            self._show_case(case)
+
+    def _show_relocked(self, store: "Store", waiting: "Import | None") -> None:
+        from inkcase.cases.storage.case import Case
+
+        session = self._show_case(Case(store))
+        session.workspace.say("The case is locked.")
+        if waiting:
+            session.handlers.importing.start(waiting)
+
+    def _show_case(self, case: "Case") -> "CaseSession":
+        from inkcase.gui.shell.case_session import CaseSession
+
         self.close_case()
         remember(case.store.path)
         self.session = CaseSession(case, self, self._actions)
         workspace = self.session.workspace
         workspace.failed.connect(self.show_failure)
+        workspace.relocked.connect(self._show_relocked)
         self._screens.addWidget(workspace)
         self._screens.setCurrentWidget(workspace)
         workspace.left.view.setFocus()  # in the search box, the tools' keys would be typed
         self._actions.update()
         gc.freeze()  # a full collection over the libraries and a large case would stop the window for 0.1 s
         sys.setswitchinterval(SWITCH_SECONDS)
+        return self.session
 
     def close_case(self) -> None:
         if self.session:

@@ -7,6 +7,7 @@ from PyQt6.QtCore import QPointF, Qt, pyqtSignal
 from PyQt6.QtWidgets import QSplitter
 
 from inkcase.cases.bench import views
+from inkcase.cases.evidence.samples import CaseSample, Samples
 from inkcase.cases.storage.bench_records import View
 from inkcase.cases.storage.case import Case
 from inkcase.gui.viewer.page_pane import PagePane
@@ -49,12 +50,10 @@ class Desk(QSplitter):
         return self.left if self.right.isHidden() else self._active
 
     @property
-    def shown_item(self) -> int | None:
-        """The item in the active pane or, if that is empty, the one beside it."""
+    def pane_in_view(self) -> PagePane:
+        """The active one or, if that is empty, the one beside it."""
         beside = self.other(self.active)
-        if self.active.item_id is None and not beside.isHidden():
-            return beside.item_id
-        return self.active.item_id
+        return beside if self.active.page_id is None and not beside.isHidden() else self.active
 
     def activate(self, pane: PagePane) -> None:
         self._active = pane
@@ -75,24 +74,29 @@ class Desk(QSplitter):
 
     # Which pages
 
-    def pane_for(self, item_id: int) -> PagePane:
+    def pane_for(self, sample: CaseSample) -> PagePane:
         """Known writing goes on the right. What is neither questioned nor known has the desk to itself."""
-        role = self._case.about(item_id).role
-        self.right.setVisible(role != "other")
-        return self.right if role == "known" else self.left
+        self.right.setVisible(sample.about.role != "other")
+        return self.right if sample.about.role == "known" else self.left
 
     def show_item(self, item_id: int, pane: PagePane | None = None) -> None:
-        pages = [page.id for page in self._case.items[item_id].pages]
-        pane = pane or self.pane_for(item_id)
+        self.show_sample(str(item_id), pane=pane)
+
+    def show_sample(self, key: str, page_id: int | None = None, pane: PagePane | None = None) -> None:
+        """At this page of it; without one, at whichever is shown already, or else at its first."""
+        sample = Samples.of(self._case).by_key[key]
+        pages = sample.page_ids or [page.id for page in self._case.items[sample.item_id].pages]
+        pane = pane or self.pane_for(sample)
         pane.show()
-        if pane.page_id not in pages:
-            pane.show_page(pages[0])
+        if page_id or pane.page_id not in pages:
+            pane.show_page(page_id or pages[0])
+        pane.attend_to(key)
         self.activate(pane)
 
     def show_page(self, page_id: int, region: Region | None = None, key: str = "") -> None:
         """Close up on a region, if one is given. It is outlined, or else the mark with this key is chosen."""
         holding = (pane for pane in self.visible_panes() if pane.page_id == page_id)
-        pane = next(holding, None) or self.pane_for(self._case.pages[page_id].item_id)
+        pane = next(holding, None) or self.pane_for(Samples.of(self._case).owner(page_id, region))
 
         def close_up() -> None:
             if region:

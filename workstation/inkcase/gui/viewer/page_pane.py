@@ -8,6 +8,7 @@ from PyQt6.QtWidgets import QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from inkcase.cases.bench import annotations, scales
 from inkcase.cases.bench.views import Pages
+from inkcase.cases.evidence.samples import CaseSample, Samples
 from inkcase.cases.storage.bench_records import Annotation, View
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
@@ -18,9 +19,10 @@ from inkcase.gui.widgets.text import shorten, tooltip
 from inkcase.imaging.display.drawing import Label, Sketch, region_mark
 from inkcase.imaging.display.rendering import Scene
 from inkcase.imaging.display.view_settings import UNFILTERED, Filters, Overlay
-from inkcase.sdk import Mark, box
+from inkcase.sdk import Mark, Region, box
 
 Drawn = Annotation | Selection
+LONGEST_NOTE = 260  # characters; the tooltip has the rest
 
 
 class PagePane(QWidget):
@@ -32,6 +34,7 @@ class PagePane(QWidget):
         self._case, self._pages = case, pages
         self.page_id: int | None = None
         self.overlay: Overlay | None = None
+        self._asked_for = ""  # a sample's key
         self.chosen = ""  # the key of a mark or a region
         self.pointing = Sketch()  # drawn until the page is turned
         self.bare = False  # all marks are hidden
@@ -43,6 +46,8 @@ class PagePane(QWidget):
         self.view, self.lane = PageView(empty_text), Lane(self)
         self.lane.failed.connect(lambda error: self.view.show_message(str(error)))
         self.title, self.scale = label(bold=True, wrap=False), label(wrap=False)
+        self.notes = label(size=0.9)
+        self.notes.setContentsMargins(6, 2, 6, 2)
         self.banner = label(size=0.9, wrap=False)
         self.banner.setAutoFillBackground(True)
         self.banner.setBackgroundRole(self.palette().ColorRole.Highlight)
@@ -65,13 +70,24 @@ class PagePane(QWidget):
         column.setSpacing(0)
         column.addLayout(header)
         column.addWidget(self.view, 1)
+        column.addWidget(self.notes)
         QVBoxLayout(self.view).addWidget(self.banner, alignment=Qt.AlignmentFlag.AlignTop)  # over the page
         self.view.moved.connect(self._show_scale)
         self.refresh()
 
     @property
-    def item_id(self) -> int | None:
-        return None if self.page_id is None else self._case.pages[self.page_id].item_id
+    def sample(self) -> CaseSample | None:
+        """The one that the page belongs to, unless a region on it, or its emptied item, was asked for."""
+        if self.page_id is None:
+            return None
+        samples = Samples.of(self._case)
+        asked = samples.by_key.get(self._asked_for)
+        return asked if asked and (asked.region or not asked.page_ids) else samples.owner(self.page_id)
+
+    def attend_to(self, key: str) -> None:
+        """To one of the samples on the page, until the page is turned."""
+        self._asked_for = key
+        self.refresh()
 
     def _neighbour(self, step: int) -> int | None:
         if self.page_id is None:
@@ -94,6 +110,7 @@ class PagePane(QWidget):
         if page_id != self.page_id:
             self._turns[self.page_id] = self.view.turn
             self.page_id, self.overlay, self.chosen, self.pointing = page_id, None, "", Sketch()
+            self._asked_for = ""
             self.view.turn, self._loaded = self._turns.get(page_id, 0.0), None
             self.view.show_message("Opening…" if page_id else "")
             self.turned_to.emit()
@@ -165,30 +182,46 @@ class PagePane(QWidget):
         self._show_banner()
         self.view.dpi = self._case.dpi(self.page_id) if self.page_id else None
         self._show_scale()
+        self._show_notes()
         if self.page_id is None:
             self.title.setText(" ")
             return
         item = self._case.items[self._case.pages[self.page_id].item_id]
-        self.title.setText(f"{self._case.page_name(self.page_id)} · {item.name}")
+        names = [self._case.page_name(self.page_id), item.name]
+        if (sample := self.sample) and sample.is_excerpt:
+            names.insert(0, sample.about.label)
+        self.title.setText(" · ".join(names))
         self.title.setToolTip(tooltip(f"{self.title.text()}\n{self._case.scale_words(self.page_id)}"))
         marks, sketch = [] if self.bare else list(self._found.get(self.page_id, ())), self.pointing
         for each in self.drawn().values():
             if isinstance(each, Annotation):
                 sketch += self.sketch_of(each)
             else:
-                marks += self._outline(each)
+                marks += self._outline(
+                    each.region, "left out" if each.exclude else each.word or "region", each.exclude
+                )
+        for excerpt in () if self.bare else Samples.of(self._case).excerpts_of(item.id):
+            if excerpt.region and self.page_id in excerpt.page_ids:
+                marks += self._outline(excerpt.region, excerpt.about.label, False)
         if (ruler := scales.ruler(self._case, self.page_id)) and not self.bare:
             stretch = annotations.lines(Annotation(self.page_id, "distance", (ruler.start, ruler.end)))
             sketch += Sketch(stretch, (Label(ruler.end, f"scale: {ruler.mm:g} mm"),))
         self.view.marks, self.view.sketch = marks, sketch
         self.view.update()
 
-    def _outline(self, selection: Selection) -> list[Mark]:
-        region, mark = selection.region, region_mark(selection.region, selection.exclude)
-        height = max(min(self._case.pages[selection.page_id].width / 55, region.height / 2.5), 12)
-        words = "left out" if selection.exclude else selection.word or "region"
+    def _outline(self, region: Region, words: str, left_out: bool) -> list[Mark]:
+        assert self.page_id
+        mark = region_mark(region, left_out)
+        height = max(min(self._case.pages[self.page_id].width / 55, region.height / 2.5), 12)
         place = box(region.x, region.y - height, 0.5 * height * len(words), height)
         return [mark, Mark("text", place, words, mark.tone)]
+
+    def _show_notes(self) -> None:
+        """What the decoder noted, such as a picture that was pasted over the scan."""
+        notes = self._case.pages[self.page_id].notes if self.page_id else ""
+        self.notes.setText(f"⚠ {shorten(notes, LONGEST_NOTE)}")
+        self.notes.setToolTip(tooltip(notes))
+        self.notes.setVisible(bool(notes))
 
     def _show_banner(self) -> None:
         """So that a filtered or overlaid page is never taken for the original."""
