@@ -1,7 +1,16 @@
 import numpy as np
 import pytest
 
-from inkcase.sdk import InkcaseError, Unsuitable, calibration, performance, verbal
+from inkcase.sdk import (
+    InkcaseError,
+    LikelihoodRatio,
+    Proposition,
+    Propositions,
+    Unsuitable,
+    calibration,
+    performance,
+    verbal,
+)
 from inkcase.sdk.serialization import from_json_value, to_json_value
 
 
@@ -80,3 +89,18 @@ def test_too_few_writers_are_refused():
 def test_words_follow_the_printed_number(ratio, words):
     assert verbal.headline(np.log10(ratio)) == words
     assert not any(word in verbal.statement(np.log10(ratio)) for word in ("match", "identif", "%"))
+
+
+def test_a_ratio_is_worded_with_its_analyzers_propositions_and_read_back_from_data():
+    own = Propositions(
+        Proposition("the writer signed", "they did", "a genuine signature"),
+        Proposition("it was simulated", "it was simulated", "a simulation"),
+    )
+    ratio = LikelihoodRatio(-1.5, capped=True, score=-3.25, amount=6.0, calibration="ours")
+    finding = verbal.finding(ratio, own, specimens=6)
+    assert finding.headline == "LR 1/32: moderate support for a simulation"
+    assert (
+        "that it was simulated, rather than that they did" in finding.statement
+        and "capped" in finding.statement
+    )
+    assert finding.ratio == ratio and finding.data["specimens"] == 6

@@ -9,16 +9,8 @@ from typing import Annotated
 import typer
 
 from inkcase import __version__
-from inkcase.cli import (
-    case_commands,
-    casework_commands,
-    file_commands,
-    item_commands,
-    reader_commands,
-    report_commands,
-    run_commands,
-    validation_commands,
-)
+from inkcase.cli import file_commands, reader_commands, validation_commands
+from inkcase.cli.case import casework_commands, item_commands, report_commands, run_commands, whole_commands
 from inkcase.cli.printing import complain, workers
 
 app = typer.Typer(
@@ -69,11 +61,13 @@ def demo(
 app.add_typer(file_commands.app)
 app.add_typer(reader_commands.app)
 app.add_typer(validation_commands.app)
-case_commands.app.add_typer(item_commands.app)
-case_commands.app.add_typer(run_commands.app)
-case_commands.app.add_typer(casework_commands.app)
-case_commands.app.add_typer(report_commands.app)
-app.add_typer(case_commands.app, name="case", help="Create, fill, analyse, review, verify and report a case.")
+whole_commands.app.add_typer(item_commands.app)
+whole_commands.app.add_typer(run_commands.app)
+whole_commands.app.add_typer(casework_commands.app)
+whole_commands.app.add_typer(report_commands.app)
+app.add_typer(
+    whole_commands.app, name="case", help="Create, fill, analyse, review, verify and report a case."
+)
 
 
 def run() -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from inkcase.cases.evidence import stored_pages
+from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.plans import Input, Plan
 from inkcase.cases.storage.rows import Result
@@ -51,8 +52,12 @@ def store_run(
 
 
 def input_name(case: Case, each: Input) -> str:
-    name = case.page_name(each.page_id)
-    return f"{name} (region at {each.region.x}, {each.region.y})" if each.region else name
+    """Such as "Q1, page 2", or for a part of an excerpt "K1 (X1, page 3, region at 40, 900)"."""
+    page, sample = case.page_name(each.page_id), Samples.of(case).owner(each.page_id, each.region)
+    corner = f"region at {each.region.x}, {each.region.y}" if each.region else ""
+    if sample.is_excerpt:
+        return f"{sample.about.label} ({page}, {corner})" if corner else f"{sample.about.label} ({page})"
+    return f"{page} ({corner})" if corner else page
 
 
 def difference(then: Sequence[Input], now: Sequence[Input]) -> str:

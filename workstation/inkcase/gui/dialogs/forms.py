@@ -207,7 +207,7 @@ class PagesDialog(ItemDialog):
         editor.textChanged.connect(self._remember)  # `submit` runs on a thread that may not touch the editor
         self.rows.insertRow(0, "Pages", editor)
         self.setTabOrder(editor, self.editors["role"])
-        self.explain("These pages become one sample, with a label of its own. Type them as 3, or as 1-2, 5.")
+        self.explain("The pages, such as 3 or 1-2, become one sample with a label of its own.")
 
     def _remember(self, typed: str) -> None:
         self._typed = typed

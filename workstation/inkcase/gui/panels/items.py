@@ -80,7 +80,7 @@ class ItemsPanel(QWidget):
         self.tree.setIconSize(QSize(ICON, ICON))
         self.tree.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.tree.setItemDelegate(thumbnails := Thumbnails(case, pages, self))
-        thumbnails.arrived.connect(self.update)
+        thumbnails.arrived.connect(self._repaint)
         self.tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._show_menu)
@@ -134,6 +134,10 @@ class ItemsPanel(QWidget):
 
     def _forget_menu(self) -> None:
         self._set_menu_place(None)
+
+    def _repaint(self) -> None:
+        if viewport := self.tree.viewport():
+            viewport.update()
 
     def start_search(self) -> None:
         self.search.setFocus()

@@ -238,6 +238,8 @@ class Workspace(QWidget):
         for pane, side in ((self.left, plan.questioned), (self.right, plan.known)):
             if (pages := [sample.page_id for sample in side]) and pane.page_id not in pages:
                 pane.show_page(pages[0])
+            if shown := next((each for each in side if each.page_id == pane.page_id), None):
+                pane.attend_to(Samples.of(self.case).owner(shown.page_id, shown.region).key)
         self.right.setVisible(bool(plan.known))
         self._follow_desk()  # hiding the right pane makes the left one active
 

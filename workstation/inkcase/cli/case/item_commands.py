@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from inkcase.cli.case_options import CasePath, ItemName, ask_secret, given, open_case
+from inkcase.cli.case.options import CasePath, ItemName, ask_secret, given, open_case
 from inkcase.cli.options import Password, scans_in
 from inkcase.cli.printing import complain, workers
 

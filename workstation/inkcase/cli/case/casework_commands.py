@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from inkcase.cli.case_options import CasePath, open_case
+from inkcase.cli.case.options import CasePath, open_case
 from inkcase.cli.options import Json, Overwrite
 from inkcase.cli.printing import Output, workers
 

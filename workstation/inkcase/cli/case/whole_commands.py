@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from inkcase.cli.case_options import (
+from inkcase.cli.case.options import (
     PASSPHRASE,
     CasePath,
     ask_secret,
@@ -91,7 +91,7 @@ def lock(path: CasePath) -> None:
 @app.command()
 def show(path: CasePath, as_json: Json = False) -> None:
     """List the case's items, samples and runs."""
-    from inkcase.cli import case_summary
+    from inkcase.cli.case import summary
     from inkcase.sdk import InkcaseError
 
     out = Output(as_json)
@@ -101,10 +101,10 @@ def show(path: CasePath, as_json: Json = False) -> None:
         out.error({}, error)
         raise typer.Exit(1) from None
     if as_json:
-        out.answer(case_summary.as_json(case), "")
+        out.answer(summary.as_json(case), "")
         return
-    print(case_summary.heading(case))
-    for table in case_summary.tables(case):
+    print(summary.heading(case))
+    for table in summary.tables(case):
         out.table(table)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from inkcase.cli.case_options import CasePath, FindingNumber, open_case
+from inkcase.cli.case.options import CasePath, FindingNumber, open_case
 from inkcase.cli.options import Jobs, Json, Overwrite
 from inkcase.cli.printing import Output, workers
 

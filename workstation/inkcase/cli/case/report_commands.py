@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from inkcase.cli.case_options import CasePath, given, open_case
+from inkcase.cli.case.options import CasePath, given, open_case
 from inkcase.cli.options import Json, Overwrite
 from inkcase.cli.printing import Output, complain, workers
 

@@ -1,0 +1,1 @@
+"""The `inkcase case …` commands."""
