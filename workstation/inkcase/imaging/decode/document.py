@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from inkcase.imaging.decode.limits import MAX_BYTES, MAX_PAGES, Undecodable
+from inkcase.imaging.decode.limits import MAX_BYTES, MAX_PAGES, Size, Undecodable
 from inkcase.sdk import Page
 
 warnings.filterwarnings("ignore", module=r"PIL\.")  # what matters in them is raised as Undecodable
@@ -19,10 +19,15 @@ warnings.filterwarnings("ignore", module=r"PIL\.")  # what matters in them is ra
 
 class _File(Protocol):
     count: int
+    locked: bool
 
     def check_size(self, index: int) -> None: ...
 
-    def page(self, index: int) -> Page: ...
+    def page(self, index: int, size: Size | None) -> Page: ...
+
+    def is_covered(self, index: int) -> bool: ...
+
+    def bare_scan(self, index: int) -> Page | None: ...
 
 
 @contextmanager
@@ -40,6 +45,7 @@ def _naming(what: str) -> Iterator[None]:
 
 
 def read_file(path: Path) -> bytes:
+    """The bytes of an ordinary file that is within the size limit."""
     try:
         if path.is_dir():
             raise Undecodable(f"There are no scans in the folder {path}.")
@@ -55,12 +61,17 @@ def read_file(path: Path) -> bytes:
 
 
 class Document:
-    """A file's pages, decoded one at a time."""
+    """A file's pages, decoded one at a time.
+
+    `numbers` are the page numbers, from 1. `locked` is true for a PDF that cannot be opened without its
+    password. Decoding happens in memory: nothing is written to a temporary file.
+    """
 
     def __init__(self, data: bytes, name: str, password: str | None = None) -> None:
         self.name, self._data, self._password = name, data, password
         self._file: _File | None = self._open()
         self.numbers = range(1, self._file.count + 1)
+        self.locked = self._file.locked
 
     def _open(self) -> _File:
         with _naming(self.name):
@@ -80,6 +91,7 @@ class Document:
             return file
 
     def page_name(self, number: int) -> str:
+        """What a message calls this page."""
         return self.name if len(self.numbers) == 1 else f"page {number} of {self.name}"
 
     @contextmanager
@@ -95,10 +107,27 @@ class Document:
             with self._at(number) as file:
                 file.check_size(number - 1)
 
-    def page(self, number: int) -> Page:
-        """The page with this number, from 1."""
+    def page(self, number: int, size: Size | None = None) -> Page:
+        """The page with this number, from 1.
+
+        `size` is the (width, height) in pixels at which a case holds the page. Where that is not the page's
+        natural size, the whole page is drawn or resampled to it, so that regions and marks stay in place.
+        """
         with self._at(number) as file:
-            return file.page(number - 1)
+            return file.page(number - 1, size)
+
+    def is_covered(self, number: int) -> bool:
+        """Whether something lies over this page's scan or hides part of it. The scan is not decoded."""
+        with self._at(number) as file:
+            return file.is_covered(number - 1)
+
+    def bare_scan(self, number: int) -> Page | None:
+        """The page's whole scan, upright and alone; None if there is none, or nothing covers or hides it.
+
+        Its size and origin are the scan's own, so the page's coordinates do not apply to it.
+        """
+        with self._at(number) as file:
+            return file.bare_scan(number - 1)
 
 
 def encode(pixels: NDArray[np.uint8], kind: str = "PNG", longest: int | None = None, **options: Any) -> bytes:
