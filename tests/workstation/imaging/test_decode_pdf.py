@@ -132,6 +132,14 @@ def test_a_layered_scan_takes_its_finest_resolution(kind):
     assert np.array_equal(bare.pixels, np.where(INK, 0, 230)) and bare.dpi == 300
 
 
+def test_patches_of_ink_without_paper_are_one_scan():
+    sheet, expected = Sheet(), np.full((200, 400), 255)
+    for left in range(0, 350, 50):  # each overlaps the last
+        sheet.picture(INK[:20, :60], f"21.6 0 0 7.2 {left * 0.36:f} 36")
+        expected[80:100, left : left + 60][INK[:20, :60]] = 0
+    assert_plain(sheet, expected, 200)
+
+
 def test_ink_drawn_on_a_coarse_scan_is_sharp_and_the_scan_is_not_blurred():
     coarse = noise(200, 100)
     document = opened(Sheet().picture(coarse).write("0.5 w 10 5 m 40 9 l S"))

@@ -168,6 +168,12 @@ def test_a_cut_jpeg_with_an_end_mark_is_not_filled_with_grey(pixels):
     assert (page_of(np.full_like(pixels, 128), "JPEG").pixels == 128).all()
 
 
+def test_a_jpeg_with_a_lost_sector_is_noted():
+    data = saved(Image.fromarray(noise(channels=[3])), "JPEG", subsampling=1)
+    page = Document(data[:20000] + bytes(4096) + data[24096:], "scan").page(1)
+    assert "may be wrong" in page.notes[0]
+
+
 def test_heic_opens():
     import pillow_heif
 

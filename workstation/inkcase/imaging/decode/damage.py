@@ -19,6 +19,7 @@ DAMAGED = "its picture is damaged"
 DOUBTFUL = "A picture's compressed data has faults, so part of it may be wrong."
 END_MARKER = b"\xff\xd9"  # of JPEG and JPEG 2000 alike
 JPEG_FILLING = 128  # the grey that libjpeg gives a block without data
+LOST_SECTOR = bytes(512)  # what recovery from a failing disk leaves
 JPEG_PADDING = 32  # bytes; scanners leave a few spare ones before a marker
 CHUNK = 1 << 18  # bytes inflated at a time; they stay in the processor's cache
 FLATE_FLUSH = b"\0\0\xff\xff"  # some writers stop at a flush and write no last block
@@ -29,8 +30,11 @@ JBIG2_REGIONS = {6, 7, 22, 23, 38, 39, 42, 43}  # the types that draw on the pag
 JBIG2_UNKNOWN_LENGTH = 0xFFFFFFFF
 
 
-def has_grey_filling(image: Image.Image) -> bool:
-    """Whether a decoded JPEG has a run of libjpeg's filling along an edge, and so deserves `check_jpeg`."""
+def looks_damaged(image: Image.Image, data: bytes) -> bool:
+    """Whether a loaded JPEG deserves `check_jpeg`: it has a lost sector, or libjpeg's filling at an edge."""
+    metadata = sum(len(segment) for _, segment in getattr(image, "applist", ()))  # which is often padded
+    if data.find(LOST_SECTOR, metadata) >= 0:
+        return True
     width, height = image.size
     for left, top, right, bottom in (
         (0, 0, 1, height),

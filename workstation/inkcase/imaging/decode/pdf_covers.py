@@ -160,7 +160,7 @@ def other_remarks(
             "look like one of the layers"
         )
     if scan and len(scan.tiles) > 1:
-        yield Remark(f"The scan is stored as {len(scan.tiles)} pictures that adjoin")
+        yield Remark(f"The scan is stored as {len(scan.tiles)} pictures side by side")
     if scan and scan.is_the_page:
         box, first = scan.box, scan.pictures[0].order
         for picture in pictures:

@@ -41,7 +41,7 @@ PAGE_SCALE_NOTE = "The scale is that of the PDF's page. What its pictures show m
 
 @dataclass(frozen=True)
 class Scan:
-    """One picture or several that adjoin, and any layers of ink that a scanner has stored over them."""
+    """One picture or several side by side, and any layers of ink that a scanner has stored over them."""
 
     tiles: list[Picture]
     layers: list[Picture]
@@ -170,10 +170,12 @@ def find_scan(pictures: list[Picture], marks: list[Mark], view: View) -> Scan | 
     tiles = main[0] if main else max(groups, key=lambda group: _share(group, view.box))
     box, share = union(tile.box for tile in tiles), _share(tiles, view.box)
     alone = all(box.grown(SEAM).holds(mark.box) for mark in marks if mark.kind in (TEXT, DRAWING))
-    alike = [picture for picture in pictures if _same(picture.dpi, tiles[0].dpi)]  # ink patches without paper
+    alike = [picture for picture in pictures if _same(picture.dpi, tiles[0].dpi)]
     is_the_page = bool(main) or (alone and _share(alike, view.box) > TRIFLING_SHARE)
     if not is_the_page and share < SCAN_SHARE:
         return None
+    if not main and len(alike) >= LEAST_PATCHES and all(picture.is_stencil for picture in alike):
+        tiles = alike  # a scanner has dropped the white paper, and kept only patches of ink
     return Scan(tiles, _ink_layers(tiles, pictures), is_the_page)
 
 

@@ -1,6 +1,7 @@
 """What PDFium does not tell, read by pikepdf: pictures' masks and streams, layers and attachments."""
 
 import io
+import logging
 import math
 import warnings
 from collections.abc import Callable, Iterator
@@ -33,6 +34,7 @@ FIRST_PNG_PREDICTOR = 10  # from here on, each row starts with a byte of its own
 DEEPEST_FORM = 40  # forms within forms; PDFium stops at about this depth
 LONGEST_QUOTATION = 80  # characters
 
+logging.getLogger("pikepdf").addHandler(logging.NullHandler())
 warnings.filterwarnings("ignore", module=r"pikepdf\.")  # what matters in them is noted or raised
 warnings.filterwarnings("ignore", message=".*not reachable from /AcroForm")  # on saving a copy in memory
 

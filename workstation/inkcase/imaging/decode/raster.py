@@ -212,7 +212,7 @@ class RasterFile:
         deep_colour = _raw_mode(stored).startswith(("RGB;16", "RGBA;16", "RGBX;16"))
         profile = stored.info.get("icc_profile")
         image = _upright(stored)
-        if stored.format in ("JPEG", "MPO") and damage.has_grey_filling(image):
+        if stored.format in ("JPEG", "MPO") and damage.looks_damaged(stored, self._data):
             notes += damage.check_jpeg(self._data)
         if image.mode.startswith(("I", "F")):
             image = tones.from_deep_grey(image, notes)
