@@ -7,7 +7,6 @@ import atexit
 import io
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import Any
@@ -88,15 +87,12 @@ class _OpenPage:
             check_pixels(*stream.size)
         check_pixels(*size)
 
-    @contextmanager
-    def checking_pictures(self, notes: list[str]) -> Iterator[None]:
-        """Checks the pictures while the page is drawn. Refuses a damaged one, and adds to `notes`."""
-        with ThreadPoolExecutor(1) as worker:
-            checks = [stream.check(worker) for stream in self.streams]
-            yield
-            notes += [note for check in checks for note in check.result()]
+    def check_pictures(self) -> list[str]:
+        """Refuses a page with a damaged picture, and returns the notes on how its pictures are stored."""
+        notes = [note for stream in self.streams for note in stream.check()]
         if any(pdf_store.JBIG2 in stream.filters for stream in self.streams):
             notes.append(JBIG2_NOTE)
+        return notes
 
     def check_drawn(self, pixels: NDArray[np.uint8]) -> list[str]:
         """Refuses a page that is blank because of damage, and returns a note on one that may lack a part."""
@@ -205,13 +201,12 @@ class PdfFile:
             plan = page.plan
             size = size or plan.size
             page.check_sizes(size)
-            notes = [*self._file_notes, *page.place_notes(size)]
-            with page.checking_pictures(notes):
-                pixels = page.draw() if size == plan.size else self._drawn_plainly(index, size)
+            notes = [*self._file_notes, *page.place_notes(size), *page.check_pictures()]
             if size == plan.size:
-                dpi = plan.dpi
+                pixels, dpi = page.draw(), plan.dpi
                 notes += plan.notes
             else:
+                pixels = self._drawn_plainly(index, size)
                 dpi = pdf_scan.scale_at(size, page.pictures, page.view) if plan.dpi else None
                 notes.append(resized_note(plan.size))
                 if any(annotation.needs_preparing for annotation in page.annotations):

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from inkcase.imaging.decode.limits import Size
 from inkcase.imaging.decode.pdf_annotations import Annotation
 from inkcase.imaging.decode.pdf_content import Clip, Mark, Picture
-from inkcase.imaging.decode.pdf_geometry import UNIT_SQUARE, Box, View, around, union
+from inkcase.imaging.decode.pdf_geometry import UNIT_SQUARE, Box, View, around, inverse, union
 from inkcase.imaging.decode.pdf_scan import BACKDROP_DPI, MAIN_SHARE, Scan
 
 SLACK = 1  # point; page sizes are rounded to whole points, so a scan may overhang by less
@@ -121,7 +121,7 @@ def _hidden_parts(scan: Scan, view: View) -> Iterator[Remark]:
             hidden &= ~_inside(clip, to_grid)
             if hidden.any():
                 yield Remark(
-                    "A clipping path hides part of the scan", _extent(hidden).through(to_grid.inverse())
+                    "A clipping path hides part of the scan", _extent(hidden).through(inverse(to_grid))
                 )
 
 

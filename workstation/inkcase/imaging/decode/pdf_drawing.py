@@ -11,7 +11,7 @@ from pypdfium2 import raw
 from inkcase.imaging.decode.limits import Size, Undecodable
 from inkcase.imaging.decode.pdf_content import Picture, fill_colour
 from inkcase.imaging.decode.pdf_covers import masked_part
-from inkcase.imaging.decode.pdf_geometry import POINTS_PER_INCH, UNIT_SQUARE, View, union
+from inkcase.imaging.decode.pdf_geometry import POINTS_PER_INCH, UNIT_SQUARE, View, inverse, union
 from inkcase.imaging.decode.pdf_scan import Plan, Scan
 from inkcase.imaging.decode.pdf_store import as_bytes
 
@@ -44,7 +44,7 @@ def align(pictures: list[Picture], plan: Plan, view: View) -> None:
         moved = Matrix(1, 0, 0, 1, -box.left, -box.top) @ Matrix(
             width / box.width, 0, 0, height / box.height, left, top
         )
-        matrix = picture.matrix @ to_pixels @ moved @ (picture.container @ to_pixels).inverse()
+        matrix = picture.matrix @ to_pixels @ moved @ inverse(picture.container @ to_pixels)
         raw.FPDFPageObj_SetMatrix(picture.handle, raw.FS_MATRIX(*matrix.shorthand))
 
 

@@ -60,6 +60,12 @@ class Box(NamedTuple):
 UNIT_SQUARE = Box(0, 0, 1, 1)  # where PDF puts every picture, before its matrix
 
 
+def inverse(matrix: Matrix) -> Matrix:
+    """The transformation that undoes this one. pikepdf 10.13's own gets the translation wrong."""
+    a, b, c, d, e, f = matrix.shorthand
+    return Matrix(1, 0, 0, 1, -e, -f) @ Matrix(a, b, c, d, 0, 0).inverse()
+
+
 def around(points: Iterable[Point]) -> Box:
     """The smallest box that holds the points."""
     xs, ys = zip(*points, strict=True)

@@ -4,11 +4,10 @@ import io
 import logging
 import math
 import warnings
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -149,31 +148,30 @@ class StoredPicture:
         inverted = listed(self.stream.get("/Decode"))[:1] == [1]
         return low if self.is_stencil == inverted else ~low
 
-    def check(self, worker: Executor) -> Future[list[str]]:
-        """Starts the check that `damage` has for this picture's compression. `worker` is given only bytes."""
+    def check(self) -> list[str]:
+        """Refuses a picture that is cut short or damaged, and returns notes on lesser doubts."""
         try:
-            return worker.submit(self._checker())
+            return self._check()
         except (pikepdf.PdfError, pikepdf.DataDecodingError, pdfium.PdfiumError):
             raise Undecodable(damage.DAMAGED) from None
 
-    def _checker(self) -> Callable[[], list[str]]:
+    def _check(self) -> list[str]:
         if self.codec == JPEG:
-            return partial(damage.check_jpeg, self._compressed, self.size)
+            return damage.check_jpeg(self._compressed, self.size)
         if self.codec == JPEG_2000:
-            return partial(damage.check_jpeg_2000, self._compressed)
+            return damage.check_jpeg_2000(self._compressed)
         if self.codec == JBIG2:
-            return partial(damage.check_jbig2, self._compressed)
+            return damage.check_jbig2(self._compressed)
         row, height = self._row_bytes(), self.size[1]
         if self.codec == FLATE:
             if self._parameter("/Predictor") >= FIRST_PNG_PREDICTOR:
                 row += 1
-            return partial(damage.check_flate, self._compressed, least=row * (height - 1), most=row * height)
-        # The rest need PDFium or pikepdf, which stay in this thread. They leave no notes.
+            return damage.check_flate(self._compressed, least=row * (height - 1), most=row * height)
         if self.codec == FAX:
             damage.check_fax(self._compressed, self._parameter("/K") < 0, self._decode_fax)
         elif len(self.stream.read_bytes(pikepdf.StreamDecodeLevel.specialized)) < row * (height - 1):
             raise Undecodable(damage.CUT_SHORT)
-        return lambda: []
+        return []
 
     @property
     def _parameters(self) -> Any:
