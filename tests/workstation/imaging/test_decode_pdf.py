@@ -10,7 +10,6 @@ import pytest
 from pikepdf import Dictionary, Name
 from PIL import ExifTags, Image
 
-from inkcase.imaging.decode import pdf_drawing
 from inkcase.imaging.decode.document import Document
 from inkcase.imaging.decode.limits import Undecodable
 from tests.support.pdfs import WHOLE, Sheet, bound, group_4, noise, saved
@@ -47,7 +46,7 @@ def assert_plain(sheet, pixels, dpi=300):
     document = opened(sheet)
     page = document.page(1)
     assert np.array_equal(page.pixels, pixels) and page.dpi == dpi
-    assert not document.is_covered(1) and document.bare_scan(1) is None
+    assert document.bare_scan(1) is None
 
 
 # Own pixels
@@ -188,7 +187,7 @@ def test_a_cover_is_drawn_and_named_and_can_be_lifted(words):
     assert not changed[:145].any() and not changed[:, 205:].any()
     assert any(words in note and "at the bottom left (pixels x 50–20" in note for note in page.notes)
     bare = document.bare_scan(1)
-    assert document.is_covered(1) and np.array_equal(bare.pixels, SCAN) and bare.dpi == 300
+    assert np.array_equal(bare.pixels, SCAN) and bare.dpi == 300
 
 
 def test_visible_text_over_a_scan_is_named_once():
@@ -269,14 +268,9 @@ def test_a_field_of_a_form_is_drawn_without_a_tint():
     assert not pixels[151:249, 51:124].any() and np.array_equal(pixels[:, 126:], SCAN[:, 126:])
 
 
-def test_asking_whether_a_scan_is_covered_draws_nothing(monkeypatch):
-    monkeypatch.delattr(pdf_drawing, "draw")
-    assert opened(scanned().picture(WHITE, PATCH)).is_covered(1)
-
-
 def test_a_page_of_text_has_no_scan():
     document = opened(Sheet().write("BT /F 9 Tf 9 9 Td (Text) Tj ET").annotate("Square"))
-    assert document.page(1).dpi == 300 and not document.is_covered(1) and document.bare_scan(1) is None
+    assert document.page(1).dpi == 300 and document.bare_scan(1) is None
 
 
 # Damage

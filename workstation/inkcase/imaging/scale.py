@@ -1,5 +1,7 @@
 """When a stated resolution is believed, and scale bars."""
 
+from inkcase.ink.units import MM_PER_INCH
+
 LOWEST_DPI = 100  # 72 and 96 are what software writes when it does not know; no document scanner goes so low
 # What screenshots state: 72 dpi at 2, 3 and 4 times (Apple), and 96 dpi at 125 to 200% (Windows).
 SCREEN_DPI = (120, 144, 168, 192, 216, 288)
@@ -7,7 +9,6 @@ SCREEN_DPI = (120, 144, 168, 192, 216, 288)
 SCANNER_DPI = (100, 150, 200, 204, 240, 250, 300, 360, 400, 500, 600, 720, 800, 1200, 2400, 4800)
 SETTING_TOLERANCE = 0.006  # a fax of 1,728 pixels fitted to Letter is 0.35% off its 204 dpi
 SQUARE_TOLERANCE = 0.005  # pixels whose sides differ by less count as square
-MM_PER_INCH = 25.4
 
 
 def tidied(dpi: float) -> float:

@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from inkcase.ink.paper import darkness as darkness
 from inkcase.sdk import Page
 
 Pixels = NDArray[np.uint8]  # (height, width) grey, or (height, width, channels)

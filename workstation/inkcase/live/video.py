@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 import cv2
 
 from inkcase.files.outputs import Destination
+from inkcase.imaging.decode.damage import cut_box
 from inkcase.imaging.display.overlay import Pixels
 from inkcase.sdk import InkcaseError
 
@@ -50,19 +52,9 @@ class Video:
             self._capture.release()
 
 
-def _ends_with_a_box(path: Path) -> bool:
-    """Whether the file is as long as its top-level boxes say, and so lacks not even its last bytes."""
-    at, length = 0, path.stat().st_size
-    with path.open("rb") as file:
-        while at < length:
-            file.seek(at)
-            head = file.read(16)
-            size = int.from_bytes(head[:4])
-            size = int.from_bytes(head[8:]) if size == 1 else size
-            if not size:
-                return False
-            at += size
-    return at == length
+def _is_cut_short(path: Path) -> bool:
+    with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+        return cut_box(data) is not None
 
 
 def _frames_in(path: Path) -> int:
@@ -97,5 +89,5 @@ def recording(destination: Destination | None, rate: float) -> Iterator[Callable
             yield write
         finally:
             writer.release()  # says nothing if it fails, so the file is read back
-        if _frames_in(aside) != written or not _ends_with_a_box(aside):
+        if _frames_in(aside) != written or _is_cut_short(aside):
             raise failure

@@ -3,6 +3,7 @@
 import hashlib
 import pkgutil
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -106,8 +107,9 @@ def _pictures(
         made["thumbnail"] = encode(close_up(page.pixels), "JPEG")
     if "page" in wanted:
         made["page"] = as_png(page)
-    if "scan" in wanted and (scan := document.bare_scan(number)):
-        made["scan"] = as_png(scan)
+    with suppress(Undecodable):  # the page is whole, even if its scan cannot be taken out
+        if "scan" in wanted and (scan := document.bare_scan(number)):
+            made["scan"] = as_png(scan)
     return made
 
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from inkcase.cases.storage.bench_records import Annotation
 from inkcase.cases.storage.case import Case
 from inkcase.imaging.display.drawing import Label, Sketch, polyline
-from inkcase.imaging.scale import MM_PER_INCH
+from inkcase.ink.units import MM_PER_INCH
 from inkcase.sdk import Mark, Point
 
 MEASUREMENTS = ("distance", "angle", "slant")

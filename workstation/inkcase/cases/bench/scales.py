@@ -6,7 +6,7 @@ import unicodedata
 
 from inkcase.cases.storage.bench_records import Scale
 from inkcase.cases.storage.case import Case
-from inkcase.imaging.scale import MM_PER_INCH
+from inkcase.ink.units import MM_PER_INCH
 from inkcase.sdk import InkcaseError, Point
 
 UNITS = {"mm": 1.0, "cm": 10.0, "inches": MM_PER_INCH}

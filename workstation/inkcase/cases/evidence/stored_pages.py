@@ -11,6 +11,7 @@ from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.rows import Item
 from inkcase.cases.storage.store import Store
 from inkcase.cases.storage.verify import vouched_rows
+from inkcase.imaging.decode.document import is_pdf
 from inkcase.runner import jobs
 from inkcase.runner.pool import Pool
 from inkcase.sdk import InkcaseError, Page, Task
@@ -94,8 +95,11 @@ def read_alike(item: Item, pages: Sequence[jobs.PageFacts]) -> bool:
     return now == [(page.width, page.height, page.dpi, page.notes) for page in item.pages]
 
 
-def is_read_otherwise_now(case: Case, pool: Pool, item: Item, task: Task) -> bool:
+def is_read_otherwise_now(case: Case, pool: Pool, item: Item, software: str, task: Task) -> bool:
+    """Whether this version decodes an item otherwise than the version named in a plan did."""
     if picture(case, item.pages[0].id, "page") is not None:
         return False  # its pages are pictures, which are as they were
-    source = jobs.Source(item.name, original(case, item))
-    return not read_alike(item, list(pool.stream(jobs.inspect, source, task=task)))
+    data = original(case, item)
+    if not software and is_pdf(data):
+        return True  # 0.2.0 resampled a PDF's scan, even where it gave the same size
+    return not read_alike(item, list(pool.stream(jobs.inspect, jobs.Source(item.name, data), task=task)))

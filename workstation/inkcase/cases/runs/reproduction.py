@@ -37,7 +37,7 @@ def _host_changes(case: Case, pool: Pool, run: Run, task: Task) -> Iterator[str]
     if run.plan.analyzer == AUTO:
         yield "It was made by an earlier Inkcase, whose readers may have been others."
     for item_id in dict.fromkeys(each.item_id for each in run.plan.inputs):
-        if stored_pages.is_read_otherwise_now(case, pool, case.items[item_id], task):
+        if stored_pages.is_read_otherwise_now(case, pool, case.items[item_id], run.plan.software, task):
             yield f"An earlier Inkcase read the file of {case.about(item_id).label} otherwise."
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from inkcase.cases.storage.records import Record
 from inkcase.imaging.display.view_settings import UNFILTERED, Filters, Overlay
-from inkcase.imaging.scale import MM_PER_INCH
+from inkcase.ink.units import MM_PER_INCH
 from inkcase.sdk import Point
 
 Shape = Literal["box", "arrow", "freehand", "note", "distance", "angle", "slant"]

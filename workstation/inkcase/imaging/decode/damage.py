@@ -7,6 +7,7 @@ import io
 import re
 import zlib
 from collections.abc import Callable
+from mmap import mmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,18 @@ FAX_GAP = "0" * 32  # no sequence of its codes has so many zeros
 JBIG2_PAGE = 48  # ITU-T T.88's segment type for page information
 JBIG2_REGIONS = {6, 7, 22, 23, 38, 39, 42, 43}  # the types that draw on the page
 JBIG2_UNKNOWN_LENGTH = 0xFFFFFFFF
+
+
+def cut_box(data: bytes | mmap) -> bytes | None:
+    """The type of the top-level box that runs past the end of a HEIC or MP4 file; None if none does."""
+    at = 0
+    while at + 8 <= len(data):
+        size = int.from_bytes(data[at : at + 4])
+        size = int.from_bytes(data[at + 8 : at + 16]) if size == 1 else size
+        if at + size > len(data):
+            return data[at + 4 : at + 8]
+        at += size or len(data)  # 0 means "to the end"
+    return None
 
 
 def looks_damaged(image: Image.Image, data: bytes) -> bool:
@@ -59,7 +72,7 @@ def _with_height(data: bytes, size: Size) -> bytes:
 
 def check_jpeg(data: bytes, stated: Size | None = None) -> list[str]:
     """Reads every block, and heeds libjpeg's warnings. `stated` is the size that a PDF gives the picture."""
-    import simplejpeg  # type: ignore[import-untyped, unused-ignore]
+    import simplejpeg
 
     data = data[max(data.find(b"\xff\xd8\xff"), 0) :] + END_MARKER  # to lack only the marker is harmless
     if stated:

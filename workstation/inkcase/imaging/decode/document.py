@@ -25,8 +25,6 @@ class _File(Protocol):
 
     def page(self, index: int, size: Size | None) -> Page: ...
 
-    def is_covered(self, index: int) -> bool: ...
-
     def bare_scan(self, index: int) -> Page | None: ...
 
 
@@ -60,6 +58,10 @@ def read_file(path: Path) -> bytes:
         raise Undecodable(f"Cannot open {path}: this system cannot spell that name.") from None
 
 
+def is_pdf(data: bytes) -> bool:
+    return data[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-")
+
+
 class Document:
     """A file's pages, decoded one at a time.
 
@@ -78,7 +80,7 @@ class Document:
             if not self._data:
                 raise Undecodable("the file is empty")
             file: _File
-            if self._data[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-"):
+            if is_pdf(self._data):
                 from inkcase.imaging.decode.pdf import PdfFile
 
                 file = PdfFile(self._data, self._password)
@@ -112,14 +114,10 @@ class Document:
 
         `size` is the (width, height) in pixels at which a case holds the page. Where that is not the page's
         natural size, the whole page is drawn or resampled to it, so that regions and marks stay in place.
+        Such a page is never refused as damaged, since a case must go on showing what it holds.
         """
         with self._at(number) as file:
             return file.page(number - 1, size)
-
-    def is_covered(self, number: int) -> bool:
-        """Whether something lies over this page's scan or hides part of it. The scan is not decoded."""
-        with self._at(number) as file:
-            return file.is_covered(number - 1)
 
     def bare_scan(self, number: int) -> Page | None:
         """The page's whole scan, upright and alone; None if there is none, or nothing covers or hides it.

@@ -148,10 +148,13 @@ class PdfFile:
             self.count = len(self._document)
 
     def __del__(self) -> None:
+        if self._document is None:  # it is closed, and Python may be shutting down
+            return
         with _LOCK:
             for document in (self._document, self._prepared):
                 if document is not None:
                     document.close()
+            self._document = self._prepared = None
 
     def _open_stored(self) -> pikepdf.Pdf:
         # PDFium also tries a password in Latin-1, which encryption before AES-256 uses.
@@ -199,9 +202,11 @@ class PdfFile:
         """The page as a viewer shows it, or plainly drawn at `size` if that is not its natural one."""
         with _LOCK, self._opened(index, self._document_for(index)) as page:
             plan = page.plan
-            size = size or plan.size
+            is_new, size = size is None, size or plan.size
             page.check_sizes(size)
-            notes = [*self._file_notes, *page.place_notes(size), *page.check_pictures()]
+            notes = [*self._file_notes, *page.place_notes(size)]
+            if is_new:
+                notes += page.check_pictures()
             if size == plan.size:
                 pixels, dpi = page.draw(), plan.dpi
                 notes += plan.notes
@@ -211,7 +216,8 @@ class PdfFile:
                 notes.append(resized_note(plan.size))
                 if any(annotation.needs_preparing for annotation in page.annotations):
                     notes.append(UNPREPARED_NOTE)
-            notes += page.check_drawn(pixels)
+            if is_new:
+                notes += page.check_drawn(pixels)
             return Page(pixels, dpi, tuple(dict.fromkeys(notes)))
 
     def _drawn_plainly(self, index: int, size: Size) -> NDArray[np.uint8]:
@@ -221,13 +227,8 @@ class PdfFile:
             with closing(document[index]) as page:
                 return pdf_drawing.draw(page, size)
 
-    def is_covered(self, index: int) -> bool:
-        """Whether something lies over the page's scan or hides part of it."""
-        with self._opened(index, self._document) as page:
-            return bool(page.covers)
-
     def bare_scan(self, index: int) -> Page | None:
-        """The page's whole scan by itself, or None unless `is_covered`."""
+        """The page's whole scan by itself, or None unless something covers or hides part of it."""
         with self._opened(index, self._document) as page:
             if page.scan is None or not page.covers:
                 return None

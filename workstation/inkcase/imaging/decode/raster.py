@@ -96,25 +96,12 @@ def _tiff_notes(image: TiffImagePlugin.TiffImageFile, size: Size | None) -> list
         raise Undecodable("uncompressed 16-bit colour in separate planes is not supported")
     if not tags.get(Tag.NewSubfileType, 0) & REDUCED_COPY:
         return []
-    if size is None and (
-        Tag.SubIFDs in tags or Tag.DNGVersion in tags
-    ):  # a case may hold the preview already
+    is_raw_file = Tag.SubIFDs in tags or Tag.DNGVersion in tags
+    if is_raw_file and size is None:  # a case may hold the preview already
         raise Undecodable(
             "only its small preview can be read, as in a camera's raw file; export the full picture as a TIFF"
         )
     return ["The file marks this picture as a reduced copy of another."]
-
-
-def _boxes_are_whole(data: bytes) -> bool:
-    """Whether a HEIC file is as long as it says. libheif would draw the missing tiles as flat colour."""
-    at = 0
-    while at + 8 <= len(data):
-        size = int.from_bytes(data[at : at + 4])
-        size = int.from_bytes(data[at + 8 : at + 16]) if size == 1 else size
-        if data[at + 4 : at + 8] == b"mdat" and at + size > len(data):
-            return False
-        at += size or len(data)  # 0 means "to the end"
-    return True
 
 
 class RasterFile:
@@ -126,8 +113,8 @@ class RasterFile:
         self._data = data
         self._image = self._open()
         self._decoded: int | None = None  # the page that self._image has loaded
-        if self._image.format == "HEIF" and not _boxes_are_whole(data):
-            raise Undecodable("it is cut short")
+        if self._image.format == "HEIF" and damage.cut_box(data) == b"mdat":
+            raise Undecodable("it is cut short")  # libheif would draw the missing tiles as flat colour
         self.count = self._count()
 
     def _open(self) -> ImageFile.ImageFile:
@@ -192,6 +179,8 @@ class RasterFile:
             else:
                 dpi = scale.believed(max(x, y))
         image = self._eight_bit(stored, index, notes)
+        if size is None and stored.format in ("JPEG", "MPO") and damage.looks_damaged(stored, self._data):
+            notes += damage.check_jpeg(self._data)
         natural = image.size
         if not scale.is_square(x, y):
             natural = round(image.width * max(x, y) / x), round(image.height * max(x, y) / y)
@@ -212,17 +201,11 @@ class RasterFile:
         deep_colour = _raw_mode(stored).startswith(("RGB;16", "RGBA;16", "RGBX;16"))
         profile = stored.info.get("icc_profile")
         image = _upright(stored)
-        if stored.format in ("JPEG", "MPO") and damage.looks_damaged(stored, self._data):
-            notes += damage.check_jpeg(self._data)
         if image.mode.startswith(("I", "F")):
             image = tones.from_deep_grey(image, notes)
         elif deep_colour and tones.uses_few_bits(image):
             image = tones.from_deep_colour(image, _low_bytes(self._unloaded(index)), notes)
         return tones.on_white(image, profile, notes)
-
-    def is_covered(self, index: int) -> bool:
-        """Nothing can lie over the picture in an image file."""
-        return False
 
     def bare_scan(self, index: int) -> None:
         """An image file has no scan apart from its page."""
