@@ -113,7 +113,7 @@ def test_correcting_one_line_solves_its_system_again(case, pool):
     second = corrections.correct(case, pool, second.id, "line", r"x = \frac{1}{2}", Task())
     assert second.data["roots"] == [{"x": "1/2", "y": "9"}] and second.data["doubtful"] == []
     assert case.finding(second.id).clipboard == r"x=\frac{1}{2}"
-    again = readings.replay(case, pool, second.run.plan, Task())
+    again = readings.Readings().replayer(pool, Task())(case, second.run.plan)
     assert [finding.statement for finding in again] == [
         case.results[n].statement for n in case.siblings(second)
     ]

@@ -27,7 +27,7 @@ def stored_as(case, path, width, height, dpi):
 
 
 def test_a_page_keeps_its_stored_size_and_its_file_can_be_added_anew(case, pool, scans):
-    old = stored_as(case, scans["q"], 1050, 740, 150)
+    old = stored_as(case, scans["q"], 1050, 740, 150.0)
     assert stored_pages.load_page(case, old.pages[0].id).pixels.shape == (740, 1050)
     assert stored_pages.is_read_otherwise_now(case, pool, old, "0.1.0", Task())
     outcome = add(case, pool, scans["q"])
@@ -40,7 +40,7 @@ def test_a_damaged_page_that_a_case_holds_is_still_shown(case, pool, tmp_path):
     whole = save(tmp_path / "whole.jpg", page(samples.FIRST, 0)).read_bytes()
     (cut := tmp_path / "cut.jpg").write_bytes(whole[: len(whole) // 2] + b"\xff\xd9")
     assert "cut short" in str(add(case, pool, cut).error)
-    old = stored_as(case, cut, 2100, 1480, 300)
+    old = stored_as(case, cut, 2100, 1480, 300.0)
     assert stored_pages.load_page(case, old.pages[0].id).pixels[:400].min() < 100
 
 

@@ -116,7 +116,7 @@ def test_a_file_past_a_limit_is_refused_before_any_page_is_decoded(name, tmp_pat
         re.match("[a-z]+", name)[0]
     ]
     with pytest.raises(Undecodable, match=f"{name}.* the limit of {limit}"):
-        next(every_page(Task(), Source(name, path), ()))
+        next(every_page(Task(), Source(name, path)))
 
 
 def test_a_page_that_fails_is_named_and_the_others_are_not_lost(tmp_path):

@@ -206,7 +206,7 @@ class Case:
         return kept[make]
 
     def as_it_was(self, run: Run) -> "Case":
-        """A view, not to be refreshed, with labels and other records as they were when a run was kept."""
+        """A view, not to be refreshed, with items and records as they were when a run was kept."""
         log = tables.log.c
         kept = select(log.id).where(log.table_name == tables.runs.name, log.row_id == run.id)
         before = log.table_name == tables.records.name, log.id < kept.scalar_subquery()
@@ -216,6 +216,8 @@ class Case:
         past = copy.copy(self)
         past._rows = {kind: [row for row in own if row.id <= last] for kind, own in self._rows.items()}
         past._records, past._derived = {}, {}
+        past.items = {key: item for key, item in self.items.items() if str(key) in past.records(Description)}
+        past.pages = {key: page for key, page in self.pages.items() if page.item_id in past.items}
         return past
 
     @property
