@@ -107,6 +107,17 @@ def test_one_form_holds_an_entry_a_specimen_and_a_signature(case, pool, tmp_path
     assert [[each.region.y for each in side] for side in chart.rows[0][1:]] == [[200], [1000]]
 
 
+def test_a_page_of_signatures_stays_a_signature_and_custody_stays_with_its_item(bundle, inkcase):
+    path = bundle.store.path
+    inkcase("case", "item", path, "X1", "--signature")
+    inkcase("case", "item", path, "X1", "--pages", "2", "--role", "questioned")
+    assert [each["signature"] for each in objects(inkcase("case", "show", path, "--json"))[0]["samples"]] == [
+        True
+    ] * 2
+    (entry,) = objects(inkcase("case", "custody", path, "Q1", "--from", "A", "--to", "B", "--json"))
+    assert entry["item"] == "X1"
+
+
 @pytest.mark.parametrize("typed", ["1-2,4", " 1 – 2; 4 ", "4 1 2", "1,2,2,4,"])
 def test_pages_as_people_type_them(bundle, typed):
     assert typed_pages(bundle.items[1], typed) == (1, 2, 4)

@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import os
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -120,7 +121,10 @@ class PictureFolder:
     def __init__(self, folder: Path, inputs: Collection[Path], overwrite: bool) -> None:
         with write_errors(folder):
             folder.mkdir(parents=True, exist_ok=True)
-        self._folder, self._inputs, self._overwrite = folder, inputs, overwrite
+        self._folder, self._overwrite = folder, overwrite
+        self._inputs_by_inode = defaultdict(list)  # so that each picture is not checked against every input
+        for path in filter(Path.is_file, inputs):
+            self._inputs_by_inode[path.stat().st_ino].append(path)
         self._taken = {str(path.resolve()).lower() for path in inputs}
 
     def save(self, source: Path, page: int, png: bytes, ending: str = "") -> Path:
@@ -130,5 +134,6 @@ class PictureFolder:
             number += 1
             path = self._folder / f"{stem} ({number}).png"
         self._taken.add(str(path.resolve()).lower())
-        Destination(path, self._overwrite, self._inputs).write(png)
+        inputs = self._inputs_by_inode[path.stat().st_ino] if path.is_file() else []
+        Destination(path, self._overwrite, inputs).write(png)
         return path

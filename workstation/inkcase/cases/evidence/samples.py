@@ -179,7 +179,7 @@ def starting_description(case: Case, page_ids: tuple[int, ...], region: Region |
     if excerpt := _excerpt_at(case, page_ids, region):
         return case.about(excerpt.key)
     holder = case.about(Samples.of(case).owner(page_ids[0], region).key)
-    return Description("", holder.role, holder.writer, holder.form)
+    return Description("", holder.role, holder.writer, holder.form, signature=holder.signature)
 
 
 def set_apart(case: Case, page_ids: Iterable[int], region: Region | None, about: Description) -> str:

@@ -128,12 +128,12 @@ class Case:
                     new[table.name] = connection.execute(query).all()
             try:
                 with self._taking_in:
+                    self._derived = {}
                     self._take_in(new)
             except _NONSENSE as error:
                 raise self._nonsense("an entry", error) from error
             self._seen |= {name: rows[-1].id for name, rows in new.items() if rows}
             self.last_entry, self._last_hash = last
-            self._derived = {}
 
     def _nonsense(self, what: str, cause: object) -> InkcaseError:
         return InkcaseError(

@@ -30,12 +30,13 @@ def custody(
 ) -> None:
     """Record that items changed hands, and list their custody."""
     from inkcase.cases.evidence.custody import Custody, custody_table, hand_over, handovers, strike_out
+    from inkcase.cases.evidence.samples import Samples
 
     handed = bool(giver or receiver or when or (note and strike is None))
     if handed and not (items and giver and receiver and strike is None):
         raise typer.BadParameter("a handover needs items, --from and --to, and no --strike")
     case, out = open_case(path), Output(as_json)
-    item_ids = [case.item_called(name).id for name in items or ()]
+    item_ids = [Samples.of(case).called(name).item_id for name in items or ()]
     if handed:
         hand_over(case, item_ids, Custody(0, giver, receiver, when, note))
     elif strike is not None:
@@ -67,7 +68,7 @@ def opinion(
     text = read_text(Path("-")) if text == "-" else text
     if text is not None and (withdraw or not text.strip()):
         raise typer.BadParameter("give either some text or --withdraw")
-    case = open_case(path, results=True)
+    case = open_case(path, results=finding is not None)
     result = None if finding is None else case.result(finding)
     if text or withdraw:
         opinions.give(case, text or "", result, opinions.opinion_at(case, result))

@@ -83,10 +83,10 @@ def launch(case: Path | None) -> int:
         sys.excepthook = lambda kind, error, trace: window.show_failure(error)  # PyQt would abort
         window.show()
         if case:
-            QTimer.singleShot(20, lambda: window.open_case(case))
+            QTimer.singleShot(20, lambda: window.open_case(case, os.environ.get("INKCASE_PASSPHRASE")))
         return window
 
-    if case and not case.is_file():
+    if case and not case.is_file() and sys.stderr:  # without a console, the window says it
         print(f"There is no case at {case}.", file=sys.stderr)
         return 1
     return _run(show)
