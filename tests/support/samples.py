@@ -2,11 +2,12 @@
 
 import json
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import cv2
 import numpy as np
 import pypdfium2
+import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 import inkcase_resources
@@ -61,6 +62,18 @@ def fill(case, pool, scans):
 def sql(path, statement):
     with closing(sqlite3.connect(path)) as connection, connection:
         return connection.execute(statement).fetchall()
+
+
+@contextmanager
+def files_limited_to(size):
+    """As on a disk that is nearly full."""
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def store(case, page_id, *findings):

@@ -22,7 +22,7 @@ from inkcase.cases.storage.store import Store
 from inkcase.cases.storage.verify import verify
 from inkcase.sdk import InkcaseError, Task
 from tests.support import samples
-from tests.support.samples import objects, pdf_pages
+from tests.support.samples import files_limited_to, objects, pdf_pages
 
 PASSPHRASE = 'it\'s a "sécret" 案'
 
@@ -71,6 +71,13 @@ def test_locking_does_not_mend_a_changed_case(analysed):
     samples.sql(analysed.store.path, "DELETE FROM log WHERE id = (SELECT max(id) FROM log)")
     before = verify(analysed.store, Task())
     assert before and verify(locking.lock(analysed.store, PASSPHRASE), Task()) == before
+
+
+def test_without_room_for_the_copy_the_case_stays_as_it_was(analysed):
+    path, before = analysed.store.path, analysed.store.path.read_bytes()
+    with files_limited_to(len(before) // 2), pytest.raises(InkcaseError, match="room for a second copy"):
+        locking.lock(analysed.store, PASSPHRASE)
+    assert list(path.parent.iterdir()) == [path] and path.read_bytes() == before
 
 
 def test_a_damaged_locked_case_is_called_damaged(analysed):

@@ -143,7 +143,6 @@ def test_live_follows_a_video_and_solves_once(inkcase, tmp_path):
 
 @pytest.mark.parametrize("share", [0.5, 0.999])
 def test_a_video_that_does_not_fit_on_the_disk_is_an_error(tmp_path, share):
-    resource = pytest.importorskip("resource")
     frames = [puzzles.photographed(puzzles.sudoku(), sway, (640, 360)) for sway in range(12)]
 
     def record(path):
@@ -152,13 +151,9 @@ def test_a_video_that_does_not_fit_on_the_disk_is_an_error(tmp_path, share):
                 write(np.dstack([frame] * 3))
 
     record(whole := tmp_path / "whole.mp4")
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (int(share * whole.stat().st_size), limits[1]))
-    try:
-        with pytest.raises(InkcaseError, match="disk may be full"):
-            record(tmp_path / "cut.mp4")
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    room = int(share * whole.stat().st_size)
+    with samples.files_limited_to(room), pytest.raises(InkcaseError, match="disk may be full"):
+        record(tmp_path / "cut.mp4")
     assert list(tmp_path.iterdir()) == [whole]
 
 

@@ -5,7 +5,7 @@ import shutil
 from contextlib import ExitStack
 
 from inkcase.cases.storage.keys import Key
-from inkcase.cases.storage.store import Store
+from inkcase.cases.storage.store import Store, Unusable
 from inkcase.files.staging import staged_file
 from inkcase.sdk import InkcaseError
 
@@ -19,7 +19,12 @@ def lock(store: Store, passphrase: str) -> Store:
     store.check_writable()
     with staged_file(path) as stage, ExitStack() as other_writers_wait:
         other_writers_wait.enter_context(store.writing(""))
-        store.copy_to(stage.path, key)
+        try:
+            store.copy_to(stage.path, key)
+        except Unusable as error:
+            raise Unusable(
+                f"{error} The case is as it was. Locking needs room for a second copy of it."
+            ) from error
         copy = Store(stage.path, key)
         if copy.last_entry() != store.last_entry():
             raise InkcaseError(f"{path.name} was not locked: the encrypted copy could not be read back.")
