@@ -1,9 +1,12 @@
 """The `inkcase` program."""
 
+import gc
 import sys
 from pathlib import Path
 
 from inkcase import logs
+
+NEW_OBJECTS_A_COLLECTION = 100_000  # at Python's 700, it would run all through the imports
 
 
 def main() -> None:
@@ -14,6 +17,7 @@ def main() -> None:
         from inkcase.gui.shell.launch import launch
 
         sys.exit(launch(Path(arguments[0]) if arguments else None))
+    gc.set_threshold(NEW_OBJECTS_A_COLLECTION)
     from inkcase.cli.app import run
 
     run()

@@ -12,6 +12,7 @@ from typing import Any, Literal
 from inkcase.files.names import name_as_text
 from inkcase.imaging.decode.document import Document, encode, read_file
 from inkcase.imaging.decode.limits import Undecodable
+from inkcase.imaging.display.thumbnails import close_up
 from inkcase.sdk import (
     Analyzer,
     Described,
@@ -102,8 +103,6 @@ def _pictures(
 ) -> dict[PictureKind, bytes]:
     made: dict[PictureKind, bytes] = {}
     if "thumbnail" in wanted:
-        from inkcase.imaging.display.thumbnails import close_up  # OpenCV is loaded only if it is needed
-
         made["thumbnail"] = encode(close_up(page.pixels), "JPEG")
     if "page" in wanted:
         made["page"] = as_png(page)

@@ -1,30 +1,39 @@
 """Small pictures for lists. A whole page that small looks blank, so each is a close-up of the writing."""
 
-import cv2
 import numpy as np
-
-from inkcase.ink.paper import darkness
-from inkcase.ink.pixels import Pixels, grey, reduced
+from numpy.typing import NDArray
+from PIL import Image
 
 SIDE = 128  # pixels
 SHARE_OF_A_PAGE = 0.14  # of its longer side: on A4, a word or two of three or four lines
-WIDEST_STROKE = 7  # pixels at that size
-FAINTEST_INK = 30  # of 255
+SAMPLES_A_SIDE = 48  # of the square, in the search for ink
+FAINTEST_INK = 25  # grey levels between one sample and the next; shadows change more slowly
 LEAST_STRETCH = 60  # grey levels; below this range there is only the grain of blank paper
 
 
-def close_up(pixels: Pixels, share: float = SHARE_OF_A_PAGE) -> Pixels:
-    """The square with the most ink, with its contrast stretched. Its side is that share of the picture's
-    longer one, and at most SIDE pixels."""
-    longest = round(SIDE / share)
-    step = max(max(pixels.shape[:2]) // (2 * longest), 1)  # skipping rows is quicker than averaging them
-    small = reduced(np.ascontiguousarray(pixels[::step, ::step]), longest)
-    ink = (darkness(grey(small), WIDEST_STROKE) > FAINTEST_INK).astype(np.float32)
-    height, width = (min(SIDE, side) for side in ink.shape)
-    sums = cv2.boxFilter(ink, -1, (width, height), anchor=(0, 0), normalize=False)
-    left, top = cv2.minMaxLoc(sums[: ink.shape[0] - height + 1, : ink.shape[1] - width + 1])[3]
-    square = small[top : top + height, left : left + width].astype(np.float32)
-    darkest, paper = np.percentile(square, (1, 90))
-    if paper - darkest < LEAST_STRETCH:
-        darkest = max(paper - LEAST_STRETCH, 0)
+def _inkiest_corner(pixels: NDArray[np.uint8], height: int, width: int) -> tuple[int, int]:
+    """The row and column at which a window of this size holds the most edges of ink."""
+    step = max(max(height, width) // SAMPLES_A_SIDE, 1)
+    samples = np.atleast_3d(pixels[::step, ::step]).min(axis=2).astype(np.int16)  # ink of any colour
+    edges = np.abs(np.diff(samples, axis=1, prepend=samples[:, :1])) > FAINTEST_INK
+    totals = np.pad(edges.cumsum(0, np.int32).cumsum(1), ((1, 0), (1, 0)))
+    rows, columns = max(height // step, 1), max(width // step, 1)
+    bands = totals[rows:] - totals[:-rows]
+    sums = bands[:, columns:] - bands[:, :-columns]
+    row, column = np.unravel_index(sums.argmax(), sums.shape)
+    return min(int(row) * step, pixels.shape[0] - height), min(int(column) * step, pixels.shape[1] - width)
+
+
+def close_up(pixels: NDArray[np.uint8], share: float = SHARE_OF_A_PAGE) -> NDArray[np.uint8]:
+    """The square with the most ink, from grey or RGB pixels, at most SIDE wide and with its contrast
+    stretched. Its side is that share of the picture's longer one."""
+    side = max(round(share * max(pixels.shape[:2])), SIDE)
+    height, width = min(side, pixels.shape[0]), min(side, pixels.shape[1])
+    top, left = _inkiest_corner(pixels, height, width)
+    image = Image.fromarray(pixels[top : top + height, left : left + width])
+    image.thumbnail((SIDE, SIDE), Image.Resampling.BOX)
+    square = np.asarray(image, np.float32)
+    shades = np.sort(square[::2, ::2], axis=None)
+    darkest, paper = shades[len(shades) // 100], shades[len(shades) * 9 // 10]
+    darkest = max(min(darkest, paper - LEAST_STRETCH), 0)
     return np.clip((square - darkest) * 255 / max(paper - darkest, 1), 0, 255).astype(np.uint8)
