@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from inkcase import __version__
+from inkcase import __version__, logs
 from inkcase.cli import file_commands, reader_commands, validation_commands
 from inkcase.cli.case import casework_commands, item_commands, report_commands, run_commands, whole_commands
 from inkcase.cli.printing import complain, workers
@@ -71,6 +71,7 @@ app.add_typer(
 
 
 def run() -> None:
+    logs.configure()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows would write a redirected stream in its old code page.

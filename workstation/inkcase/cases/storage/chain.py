@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 START = "0" * 64
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
 
 
 def digest(row: Mapping[Any, Any]) -> str:
@@ -15,9 +16,9 @@ def digest(row: Mapping[Any, Any]) -> str:
         for name, value in row.items()
         if value is not None
     }
-    return hashlib.sha256(json.dumps(values, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+    return hashlib.sha256(_CANONICAL.encode(values).encode()).hexdigest()
 
 
 def link(previous: str, entry: Mapping[Any, Any]) -> str:
-    """The hash of a log entry, given the hash of the one before."""
-    return digest({**entry, "hash": previous})
+    """The hash of a log entry, given the hash of the one before. Its id is no part of it."""
+    return digest({**entry, "id": None, "hash": previous})

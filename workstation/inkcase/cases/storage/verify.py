@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Table, select, text
@@ -15,13 +15,26 @@ from inkcase_db import tables
 ALL_TABLES = tuple(table for table in tables.metadata.sorted_tables if table is not tables.log)
 ENTERED = (tables.items, tables.pages, tables.records)  # all that a run takes in, besides the originals
 RESULTS = (*ENTERED, tables.runs, tables.findings)
-_LARGE = (tables.originals, tables.reports)  # read one row at a time
-ROWS_A_READ = 50
+# Rows are read a few at a time, so that no lock is held long. The tables that are not named have small rows.
+ROWS_A_READ = {
+    tables.originals: 1,
+    tables.reports: 1,
+    tables.pictures: 50,
+    tables.features: 50,
+    tables.findings: 50,
+}
+SMALL_ROWS_A_READ = 2_000
 MOST_GAPS_NAMED = 100
 
 
 def _name(table: str, row_id: int, entry: Any) -> str:
-    return f"Row {row_id} of {table}" + (f" (log entry {entry.id}: {entry.action})" if entry else "")
+    return f"Row {row_id} of {table}" + (f" (log entry {entry['id']}: {entry['action']})" if entry else "")
+
+
+def _as_dicts(table: Table, rows: Collection[Any]) -> list[dict[str, Any]]:
+    """Several times as quick as SQLAlchemy's own mappings."""
+    names = table.columns.keys()
+    return [dict(zip(names, row, strict=True)) for row in rows]
 
 
 def _deleted(numbers: range) -> list[str]:
@@ -41,8 +54,7 @@ class Verifier:
     def problems(self, checked: Collection[Table], task: Task) -> list[str]:
         """One sentence for each problem in the log or in these tables."""
         with self._lock:
-            # One view of what there is. The rows are then read a few at a time, so that no lock is held long.
-            with self._store.reading() as connection:
+            with self._store.reading() as connection:  # one view of what there is
                 new = select(tables.log).where(tables.log.c.id > self._last_entry).order_by(tables.log.c.id)
                 entries = connection.execute(new).all()
                 highest = connection.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = 'log'")) or 0
@@ -50,7 +62,7 @@ class Verifier:
             self._check_log(entries)
             done, total = 0, sum(map(len, ids.values()))
             for table, own in ids.items():
-                step = 1 if table in _LARGE else ROWS_A_READ
+                step = ROWS_A_READ.get(table, SMALL_ROWS_A_READ)
                 for start in range(0, len(own), step):
                     task.progress("Verifying", done + start, total)
                     self._check_rows(table, own[start : start + step])
@@ -74,24 +86,26 @@ class Verifier:
 
     def _check_log(self, entries: Collection[Any]) -> None:
         problems = self._problems[tables.log.name]
-        for entry in entries:
-            content = {key: value for key, value in entry._mapping.items() if key != "id"}
-            if entry.id != self._last_entry + 1:
-                problems += _deleted(range(self._last_entry + 1, entry.id))
-            elif chain.link(self._last_hash, content) != entry.hash:
-                problems.append(f"Log entry {entry.id} ({entry.action}) has been changed.")
-            self._last_entry, self._last_hash = entry.id, entry.hash
-            self._unmatched[entry.table_name][entry.row_id] = entry
+        for entry in _as_dicts(tables.log, entries):
+            number = entry["id"]
+            if number != self._last_entry + 1:
+                problems += _deleted(range(self._last_entry + 1, number))
+            elif chain.link(self._last_hash, entry) != entry["hash"]:
+                problems.append(f"Log entry {number} ({entry['action']}) has been changed.")
+            self._last_entry, self._last_hash = number, entry["hash"]
+            self._unmatched[entry["table_name"]][entry["row_id"]] = entry
 
-    def _check_rows(self, table: Table, ids: Collection[int]) -> None:
+    def _check_rows(self, table: Table, ids: Sequence[int]) -> None:
         problems = self._problems[table.name]
-        for row in self._store.rows(select(table).where(table.c.id.in_(ids))):
-            entry = self._unmatched[table.name].pop(row.id, None)
+        for row in _as_dicts(
+            table, self._store.rows(select(table).where(table.c.id.between(ids[0], ids[-1])))
+        ):
+            entry = self._unmatched[table.name].pop(row["id"], None)
             if entry is None:
-                problems.append(f"{_name(table.name, row.id, None)} has no log entry.")
-            elif entry.digest != chain.digest(row._mapping):
-                problems.append(f"{_name(table.name, row.id, entry)} has been changed.")
-        self._last_row[table.name] = max(ids)
+                problems.append(f"{_name(table.name, row['id'], None)} has no log entry.")
+            elif entry["digest"] != chain.digest(row):
+                problems.append(f"{_name(table.name, row['id'], entry)} has been changed.")
+        self._last_row[table.name] = ids[-1]
 
 
 def verify(store: Store, task: Task) -> list[str]:

@@ -82,8 +82,15 @@ def launch(case: Path | None) -> int:
         window = MainWindow()
         sys.excepthook = lambda kind, error, trace: window.show_failure(error)  # PyQt would abort
         window.show()
-        if case:
-            QTimer.singleShot(20, lambda: window.open_case(case, os.environ.get("INKCASE_PASSPHRASE")))
+
+        def once_painted() -> None:
+            from inkcase import logs
+
+            logs.configure()
+            if case:
+                window.open_case(case, os.environ.get("INKCASE_PASSPHRASE"))
+
+        QTimer.singleShot(20, once_painted)
         return window
 
     if case and not case.is_file() and sys.stderr:  # without a console, the window says it
