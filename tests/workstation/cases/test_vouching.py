@@ -1,10 +1,13 @@
 """Nothing is used that the log does not vouch for, and stored records are checked as they are read."""
 
+import importlib
 import json
+import pkgutil
 from dataclasses import dataclass
 
 import pytest
 
+from inkcase import cases
 from inkcase.cases.runs import kinds
 from inkcase.cases.storage.case import Case, put
 from inkcase.cases.storage.records import STORED_NAMES, Description, Record
@@ -75,7 +78,8 @@ def test_nothing_is_run_on_edited_entries_and_an_edited_finding_is_not_shown(ana
 
 
 def test_every_stored_name_has_one_kind():
-    import inkcase.cases.search  # noqa: F401  it uses every kind
+    for module in pkgutil.walk_packages(cases.__path__, "inkcase.cases."):
+        importlib.import_module(module.name)
 
     own = [kind for kind in Record.__subclasses__() if kind.__module__.startswith("inkcase.")]
     assert sorted(kind.stored_name for kind in own) == sorted(STORED_NAMES)

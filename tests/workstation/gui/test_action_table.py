@@ -10,7 +10,8 @@ from inkcase.cases.storage.bench_records import Annotation
 from inkcase.cases.storage.store import Store
 from inkcase.gui.actions.ids import ActionId, AnalyzerActionId
 from inkcase.gui.actions.table import case_actions, window_actions
-from inkcase.runner.discovery import installed
+from inkcase.runner.discovery import Installed, installed
+from inkcase.sdk import Analyzer
 
 # Listed apart from the table, so that a new row that forgets `changes_case` is noticed.
 USABLE_WHEN_READ_ONLY = """
@@ -58,6 +59,13 @@ def page_menu(user, point):
 def test_every_id_and_every_analyzer_has_exactly_one_row():
     expected = [*ActionId, *map(AnalyzerActionId, installed().analyzers)]
     assert Counter(row.id for row in all_rows()) == Counter(expected)
+
+
+def test_a_comparer_of_signatures_does_not_become_the_default():
+    signature = Analyzer("Signature", "compare", "", "1", accepts=("signature",))
+    analyzers = Installed({"signature": signature, **installed().analyzers}, {})
+    (default,) = (row.id for row in case_actions(analyzers) if row.key == "Ctrl+R")
+    assert default == AnalyzerActionId("writer") and analyzers.comparer() == "writer"
 
 
 def test_no_two_rows_share_a_key():

@@ -34,8 +34,11 @@ class Installed:
         raise InkcaseError(f"Only grids can be outlined or followed live, and “{kind}” does not read grids.")
 
     def comparer(self, word: str = "") -> str | None:
-        """The name of the first comparer for that word, or for any writing."""
-        return next((name for name, each in self.with_role("compare").items() if each.word == word), None)
+        """The name of the first comparer of handwriting for that word, or for any text."""
+        comparers = self.with_role("compare").items()
+        return next(
+            (name for name, each in comparers if each.word == word and "handwriting" in each.accepts), None
+        )
 
     def with_role(self, role: RunKind) -> dict[str, Analyzer]:
         return {name: analyzer for name, analyzer in self.analyzers.items() if analyzer.role == role}

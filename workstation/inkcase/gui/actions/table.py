@@ -586,7 +586,7 @@ def case_actions(analyzers: "Installed") -> list[CaseRow]:
             changes_case=True,
         ),
         # Analyse
-        *_comparers(analyzers.with_role("compare")),
+        *_comparers(analyzers.with_role("compare"), analyzers.comparer()),
         CaseRow(
             ActionId.COMPARE_QUESTIONED,
             Group.COMPARE,
@@ -755,10 +755,10 @@ def _tool(
     )
 
 
-def _comparers(comparers: dict[str, "Analyzer"]) -> list[CaseRow]:
-    """Those for any writing come before those for one word. The first has the button and the key."""
-    names = sorted(comparers, key=lambda name: comparers[name].word)
-    return [_comparer(name, comparers[name], is_default=name == names[0]) for name in names]
+def _comparers(comparers: dict[str, "Analyzer"], default: str | None) -> list[CaseRow]:
+    """The default has the button and the key. Those for any writing come before those for one word."""
+    names = sorted(comparers, key=lambda name: (name != default, comparers[name].word))
+    return [_comparer(name, comparers[name], is_default=name == default) for name in names]
 
 
 def _comparer(name: str, analyzer: "Analyzer", is_default: bool) -> CaseRow:

@@ -47,7 +47,7 @@ def ask_output(parent: QWidget, title: str, case: Case, ending: str) -> Destinat
 
 
 class Form(QDialog, Generic[R]):
-    """EditQueue the fields of a dataclass. `submit` may return False to keep the form open."""
+    """Edits the fields of a dataclass. `submit` may return False to keep the form open."""
 
     def __init__(self, parent: QWidget, title: str, record: R, submit: Callable[[R], object]) -> None:
         super().__init__(parent)

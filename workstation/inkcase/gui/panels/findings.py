@@ -71,10 +71,8 @@ class FindingsPanel(QWidget):
         super().__init__()
         self._case = case
         self._rows: list[int] = []  # results' ids
-        self._standings, self._seen = (
-            Standings(case),
-            (0, False),
-        )  # as of this log entry, and with history or not
+        self._standings = Standings(case)
+        self._seen = 0, False  # the log entry that is shown, and whether with earlier runs
         self._detailed: object = None  # what the details were made from
         self._announced = 0
         self._others: dict[int, Finding] = {}  # the rest of the chosen finding's run
