@@ -9,6 +9,7 @@ from inkcase.cases.bench import charts
 from inkcase.cases.evidence.page_numbers import typed_pages
 from inkcase.cases.evidence.samples import Samples, rejoin, set_apart
 from inkcase.cases.runs import kinds
+from inkcase.cases.runs.running import input_name
 from inkcase.cases.runs.standing import Standings
 from inkcase.cases.storage.records import Description, Selection
 from inkcase.sdk import InkcaseError, Region, Task
@@ -61,7 +62,7 @@ def test_questioned_is_compared_with_questioned(bundle, pool, inkcase):
     results = list(kinds.run(bundle, pool, "writer", Task()))
     signs = {kinds.title(bundle, each.run.plan): each.ratio.log10 > 0 for each in results}
     assert signs == {"Q1 and Q2": True, "Q1 and Q3": False, "Q2 and Q3": False}
-    assert results[0].statement.endswith("“the known writer” is whoever wrote Q2.")
+    assert results[0].statement.endswith("“the known writer” is whoever wrote the second.")
     set_apart(bundle, [3], None, KNOWN)
     assert Standings(bundle).current() == results
     for option, subjects in (((), "Q1 and writer A"), (("--questioned",), "Q1 and Q2")):
@@ -116,6 +117,64 @@ def test_a_page_of_signatures_stays_a_signature_and_custody_stays_with_its_item(
     ] * 2
     (entry,) = objects(inkcase("case", "custody", path, "Q1", "--from", "A", "--to", "B", "--json"))
     assert entry["item"] == "X1"
+
+
+@pytest.mark.parametrize("height", [400, 600, 1000])
+def test_a_crop_stays_with_its_sample_when_a_part_of_it_is_set_apart(bundle, height):
+    known, crop, part = (
+        set_apart(bundle, [3], None, KNOWN),
+        Region(0, 0, 2100, 1000),
+        Region(0, 0, 2100, height),
+    )
+    bundle.select(Selection(3, crop))
+    other = set_apart(bundle, [3], part, QUESTIONED)
+    bundle.select(Selection(3, inner := Region(10, 10, 900, 300)))
+    now = Samples.of(bundle)
+    assert [(each.region, each.excluded) for each in now.inputs(now.by_key[known], "")] == [(crop, (part,))]
+    assert [each.region for each in now.inputs(now.by_key[other], "")] == [inner]
+
+
+def test_a_run_names_the_samples_that_it_used_whatever_has_become_of_them(bundle, pool, inkcase, tmp_path):
+    known = set_apart(bundle, [3], Region(0, 0, 2100, 800), KNOWN)
+    set_apart(bundle, [3], Region(0, 0, 2100, 450), QUESTIONED)
+    (result,) = kinds.run(bundle, pool, "writer", Task())
+    bundle.describe(known, replace(bundle.about(known), label="Z"))
+    inkcase("case", "report", bundle.store.path, "-o", "r.pdf")
+    text = " ".join(pdf_pages(tmp_path / "r.pdf"))
+    assert "used Q1 (X1, page 3, region at 0, 0); Z (X1, page 3" in text and "Z was K1" in text
+    rejoin(bundle, Samples.of(bundle).by_key[known])
+    assert [input_name(bundle, each).split()[0] for each in result.run.plan.inputs] == ["Q1", "Z"]
+
+
+def test_setting_pages_apart_afresh_does_not_hide_the_earlier_run(bundle, pool):
+    set_apart(bundle, [3], None, KNOWN)
+    for _ in range(2):
+        key = set_apart(bundle, [1], None, QUESTIONED)
+        (result,) = kinds.run(bundle, pool, "writer", Task())
+        said = Standings(bundle).other_runs(result)
+        rejoin(bundle, Samples.of(bundle).by_key[key])
+    assert "of which 1 asked this same question" in said
+
+
+def test_no_writing_changes_sides_unasked(bundle, inkcase):
+    def do(words, status=0):
+        command, *arguments = words.split()
+        done = inkcase("case", command, bundle.store.path, *arguments, status=status)
+        return done.stdout + done.stderr
+
+    do("item X1 --pages 1-2 --role questioned")
+    do("item X1 --pages 3-4 --writer A")
+    assert "belong to Q1 and K1" in do("item X1 --pages 2-3 --form copy", 2)
+    assert "For other pages, name the item" in do("item K1 --pages 1 --writer B", 2)
+    assert "Taken from K1 (known: A)" in do("item X1 --pages 4 --writer B")
+    do("item K2 --withdraw")
+    assert "Restore it first" in do("item K2 --rejoin", 1)
+    do("region K1 0 0 2100 400 --role questioned")
+    do("region K1 0 900 2100 400 --exclude")
+    assert "must lie within Q2" in do("region Q2 0 500 2100 300", 2)
+    do("region Q2 --clear")
+    bundle.refresh()
+    assert len(bundle.records(Selection)) == 1
 
 
 @pytest.mark.parametrize("typed", ["1-2,4", " 1 – 2; 4 ", "4 1 2", "1,2,2,4,"])

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import groupby
 
 from inkcase.cases.evidence import stored_pages
@@ -13,8 +14,8 @@ from inkcase.cases.signoff.opinions import opinion_on
 from inkcase.cases.signoff.report_parts import Part, found_nothing
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.plans import Input, Plan
-from inkcase.cases.storage.records import Rerun
-from inkcase.cases.storage.rows import Result
+from inkcase.cases.storage.records import Description, Rerun
+from inkcase.cases.storage.rows import Result, Run
 from inkcase.cases.storage.times import format_time
 from inkcase.imaging.display.drawing import region_mark
 from inkcase.imaging.display.extent import extent
@@ -116,6 +117,26 @@ class Findings:
         if len(unmarked) > most:
             self.out.say(f"Further samples, used but not pictured: {len(unmarked) - most}.")
 
+    @cached_property
+    def _relabellings(self) -> dict[str, list[tuple[str, str]]]:
+        """By sample, each label that it has lost and when."""
+        labels: dict[str, str] = {}
+        lost = defaultdict(list)
+        for entry in self.case.entries(Description):
+            if entry.record and labels.setdefault(entry.key, entry.record.label) != entry.record.label:
+                lost[entry.key].append((labels[entry.key], entry.time))
+                labels[entry.key] = entry.record.label
+        return lost
+
+    def _earlier_labels(self, run: Run) -> list[str]:
+        keys = (key for each in run.plan.inputs for key in (str(each.item_id), each.excerpt))
+        return [
+            f"{self.case.about(key).label} was {label}"
+            for key in dict.fromkeys(keys)
+            for label, time in self._relabellings.get(key, ())
+            if time >= run.time
+        ]
+
     def _provenance(self, result: Result) -> None:
         run, inputs = result.run, result.run.plan.inputs
         used = "; ".join(input_name(self.case, sample) for sample in inputs)
@@ -126,6 +147,8 @@ class Findings:
             f"Run {run.id}, by {run.author} on {format_time(run.time)}, used {used}. "
             f"{self.standings.other_runs(result)}"
         )
+        if renamed := self._earlier_labels(run):
+            self.out.say(f"Its remarks and captions may use earlier labels: {'; '.join(renamed)}.")
         if again := self.case.records(Rerun).get(str(run.id)):
             self.out.say(f"When last rerun from the originals: it {again}")
 

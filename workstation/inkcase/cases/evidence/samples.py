@@ -13,7 +13,7 @@ from functools import cached_property
 from inkcase.cases.evidence.page_numbers import page_words
 from inkcase.cases.storage.case import Case, put
 from inkcase.cases.storage.plans import Input
-from inkcase.cases.storage.records import Description, Excerpt, Role, Selection
+from inkcase.cases.storage.records import Description, Excerpt, Record, Role, Selection
 from inkcase.ink import regions
 from inkcase.sdk import InkcaseError, Region
 
@@ -98,10 +98,27 @@ class Samples:
 
     def owner(self, page_id: int, place: Region | None = None) -> CaseSample:
         """The sample that a page belongs to, or a place on it."""
-        for key, region in self._regions.get(page_id, {}).items():
+        return self._owner_among(self._regions.get(page_id, {}), page_id, place)
+
+    def _owner_among(self, cut_out: dict[str, Region], page_id: int, place: Region | None) -> CaseSample:
+        for key, region in cut_out.items():
             if place and regions.area(regions.common(place, region)) > MOSTLY * regions.area(place):
                 return self.by_key[key]
         return self.by_key[self._page_owner[page_id]]
+
+    def selection_owner(self, key: str) -> CaseSample:
+        """A word goes with its ink. Any other region stays with the sample that it was drawn on, or setting
+        a part of it apart would bring back all that the examiner had cropped away."""
+        selection = self._case.records(Selection)[key]
+        cut_out = self._regions.get(selection.page_id, {})
+        if not selection.word:
+            drawn = self._last_change(Selection, key)
+            cut_out = {each: at for each, at in cut_out.items() if self._last_change(Excerpt, each) < drawn}
+        return self._owner_among(cut_out, selection.page_id, selection.region)
+
+    def _last_change(self, kind: type[Record], key: str) -> int:
+        entry = self._case.latest(kind, key)
+        return entry.id if entry else 0
 
     def whereabouts(self, sample: CaseSample) -> str:
         """Such as "pages 1–2 of X1", or "a region of X1, page 3". Empty for an item that is all one."""
@@ -110,7 +127,7 @@ class Samples:
         if not (sample.is_excerpt or self.excerpts_of(sample.item_id)):
             return ""
         if not sample.page_ids:
-            return "all its pages are samples of their own"
+            return "no pages left of its own"
         pages = page_words([self._case.pages[each].number for each in sample.page_ids])
         if sample.is_excerpt:
             return f"{pages} of {self._case.about(sample.item_id).label}"
@@ -118,13 +135,14 @@ class Samples:
 
     def summary(self, sample: CaseSample) -> str:
         """Such as "K1 (known: A) is page 3 of X1"."""
-        return f"{sample.about.label} ({sample.about.role_words}) is {self.whereabouts(sample)}"
+        name = f"{sample.about.label} ({sample.about.role_words})"
+        return f"{name} is {self.whereabouts(sample)}" if sample.page_ids else f"{name} has no pages left"
 
     @cached_property
-    def _selections(self) -> dict[int, list[Selection]]:
-        by_page = defaultdict(list)
-        for selection in self._case.records(Selection).values():
-            by_page[selection.page_id].append(selection)
+    def _selections(self) -> dict[int, dict[str, Selection]]:
+        by_page: dict[int, dict[str, Selection]] = defaultdict(dict)
+        for key, selection in self._case.records(Selection).items():
+            by_page[selection.page_id][key] = selection
         return by_page
 
     @cached_property
@@ -135,7 +153,7 @@ class Samples:
     def whole_page(self, page_id: int) -> Input:
         """As a reader gets it: less the regions left out, whoever's the rest is."""
         page = self._case.pages[page_id]
-        excluded = tuple(each.region for each in self._selections.get(page_id, []) if each.exclude)
+        excluded = tuple(each.region for each in self._selections.get(page_id, {}).values() if each.exclude)
         sha256 = self._case.items[page.item_id].sha256
         return Input(page.item_id, page_id, page.number, sha256, self._case.dpi(page_id), None, excluded)
 
@@ -147,7 +165,10 @@ class Samples:
             if not sample.region or regions.overlap(region, sample.region):
                 cut_out.append(region)
         excluded = (*whole.excluded, *cut_out)
-        return replace(whole, region=sample.region, excluded=excluded, signature=sample.about.signature)
+        whole = replace(
+            whole, signature=sample.about.signature, excerpt=sample.key if sample.is_excerpt else ""
+        )
+        return replace(whole, region=sample.region, excluded=excluded)
 
     def inputs(self, sample: CaseSample, word: str) -> tuple[Input, ...]:
         """The regions drawn for this word (or for no word) stand for a sample; without any, its pages do.
@@ -159,8 +180,8 @@ class Samples:
             chosen = [
                 replace(page, region=regions.common(each.region, sample.region or each.region))
                 for page in pages
-                for each in self._selections.get(page.page_id, [])
-                if not each.exclude and each.word == word and self.owner(each.page_id, each.region) is sample
+                for key, each in self._selections.get(page.page_id, {}).items()
+                if not each.exclude and each.word == word and self.selection_owner(key) is sample
             ]
             self._inputs[sample.key, word] = tuple(chosen if chosen or word in self._marked_words else pages)
         return self._inputs[sample.key, word]
@@ -208,5 +229,9 @@ def rejoin(case: Case, sample: CaseSample) -> None:
     """Gives an excerpt's pages or region back. Its label is not used again."""
     if not sample.is_excerpt:
         raise InkcaseError(f"{sample.about.label} is a whole item, so there is nothing for it to rejoin.")
+    if case.about(sample.key).withdrawn:
+        raise InkcaseError(
+            f"{sample.about.label} is withdrawn, and rejoining would put it back in use. Restore it first."
+        )
     action = f"Rejoined {sample.about.label} to {case.about(sample.item_id).label}"
     case.save(Excerpt, sample.key, None, action)

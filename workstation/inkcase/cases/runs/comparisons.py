@@ -20,7 +20,7 @@ from inkcase.runner.discovery import installed
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Analyzer, Described, Finding, InkcaseError, Settings, Task
 
-STAND_IN = "Both samples are questioned: here “the known writer” is whoever wrote {label}."
+STAND_IN = "Both samples are questioned: here “the known writer” is whoever wrote the second."
 
 
 def _naming(entry: Entry[ChosenCalibration] | None) -> dict[str, Any]:
@@ -57,9 +57,7 @@ def _plans(case: Case, name: str, analyzer: Analyzer, among_questioned: bool) ->
     return plans
 
 
-def _weigh(
-    case: Case, pool: Pool, plan: Plan, described: Measured, settings: Settings, task: Task
-) -> Finding:
+def _weigh(pool: Pool, plan: Plan, described: Measured, settings: Settings, task: Task) -> Finding:
     analyzer = installed().get(plan.analyzer, "compare")
     sides = [[described[each] for each in side] for side in (plan.questioned, plan.known)]
     for each in (*sides[0], *sides[1]):
@@ -68,8 +66,7 @@ def _weigh(
     arguments = analyzer, sides, [([0], [1])], settings, True
     (finding,) = pool.call(jobs.compare, *arguments, task=task.quiet(), limit=analyzer.time_limit)
     if not plan.writer:
-        stand_in = STAND_IN.format(label=case.about(plan.targets[1]).label)
-        return replace(finding, statement=f"{finding.statement} {stand_in}")
+        return replace(finding, statement=f"{finding.statement} {STAND_IN}")
     return finding
 
 
@@ -105,7 +102,7 @@ def compare(
 
     def weigh(plan: Plan) -> Finding:
         try:
-            return _weigh(case, pool, plan, described, settings, task)
+            return _weigh(pool, plan, described, settings, task)
         except InkcaseError as error:
             return Finding.failed(str(error))
 
@@ -139,7 +136,7 @@ class _Replay:
             each: replace(self._measured[plan.analyzer, each], name=input_name(case, each))
             for each in plan.inputs
         }
-        return [_weigh(case, self._pool, plan, described, settings, self._task)]
+        return [_weigh(self._pool, plan, described, settings, self._task)]
 
 
 class Comparisons:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from inkcase.cases.evidence import stored_pages
-from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.plans import Input, Plan
 from inkcase.cases.storage.rows import Result
@@ -53,10 +52,11 @@ def store_run(
 
 def input_name(case: Case, each: Input) -> str:
     """Such as "Q1, page 2", or for a part of an excerpt "K1 (X1, page 3, region at 40, 900)"."""
-    page, sample = case.page_name(each.page_id), Samples.of(case).owner(each.page_id, each.region)
+    page = case.page_name(each.page_id)
     corner = f"region at {each.region.x}, {each.region.y}" if each.region else ""
-    if sample.is_excerpt:
-        return f"{sample.about.label} ({page}, {corner})" if corner else f"{sample.about.label} ({page})"
+    if each.excerpt:
+        label = case.about(each.excerpt).label
+        return f"{label} ({page}, {corner})" if corner else f"{label} ({page})"
     return f"{page} ({corner})" if corner else page
 
 

@@ -7,7 +7,8 @@ from functools import cached_property
 from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.runs.kinds import HANDLERS
 from inkcase.cases.storage.case import Case
-from inkcase.cases.storage.rows import Result
+from inkcase.cases.storage.plans import Plan
+from inkcase.cases.storage.rows import Result, Run
 from inkcase.runner.discovery import AUTO
 
 Subject = tuple[str, str, str]
@@ -85,12 +86,28 @@ class Standings:
                 runs[each.item_id].add(run.id)
         return dict(runs)
 
+    @cached_property
+    def _of_vanished_samples(self) -> list[Run]:
+        """Comparisons of samples whose pages or region have since gone to another."""
+        held = {key for key, sample in self._samples.by_key.items() if sample.page_ids}
+        runs = (result.run for result in self._case.results.values())
+        return [run for run in runs if run.plan.kind == "compare" and not held.issuperset(run.plan.targets)]
+
+    def _asked_under_another_label(self, plan: Plan) -> set[int]:
+        """Setting the same writing apart afresh does not make a new question of it."""
+        return {
+            run.id
+            for run in self._of_vanished_samples
+            if (run.plan.analyzer, run.plan.writer) == (plan.analyzer, plan.writer)
+            and not set(run.plan.page_ids).isdisjoint(plan.page_ids)
+        }
+
     def other_runs(self, result: Result) -> str:
         """So that nobody can re-crop unseen until the number suits."""
         plan = result.run.plan
         own = {number for item_id in plan.item_ids for number in self._runs[item_id]}
         labels = " and ".join(self._case.about(item_id).label for item_id in plan.item_ids)
-        same = len(self._runs[plan.subject]) - 1
+        same = len(self._runs[plan.subject] | self._asked_under_another_label(plan)) - 1
         words = f"Other runs on {labels}: {len(own) - 1}, of which {same} asked this same question."
         if further := {number for each in plan.known for number in self._runs[each.item_id]} - own:
             words += f" Further runs on the {'known' if plan.writer else 'other'} items: {len(further)}."

@@ -21,6 +21,9 @@ class Input:
     region: Region | None = None
     excluded: tuple[Region, ...] = ()
     signature: bool = False
+    excerpt: str = field(
+        default="", compare=False
+    )  # the key of the one that it is part of; only for naming it
 
     @property
     def content(self) -> Content:

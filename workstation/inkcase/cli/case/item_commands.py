@@ -41,8 +41,19 @@ def _set_apart(
 ) -> None:
     from inkcase.cases.evidence.samples import Samples, set_apart, starting_description
 
+    before = Samples.of(case)
+    holders = {holder.key: holder for holder in (before.owner(each, region) for each in page_ids)}
+    if len({each.about.role_words for each in holders.values()}) > 1 and "role" not in changes:
+        labels = " and ".join(each.about.label for each in holders.values())
+        raise typer.BadParameter(
+            f"those pages belong to {labels}, so give their --role", param_hint="--pages"
+        )
     key = set_apart(case, page_ids, region, replace(starting_description(case, page_ids, region), **changes))
-    print(f"{Samples.of(case).summary(Samples.of(case).by_key[key])}.")
+    after = Samples.of(case)
+    print(f"{after.summary(after.by_key[key])}.")
+    for other in holders.values():
+        if other.key != key and other.is_excerpt:
+            print(f"  Taken from {other.about.label} ({other.about.role_words}).")
 
 
 @app.command()
@@ -114,6 +125,7 @@ def item(
     """Describe an item or some of its pages, change its role, or withdraw it."""
     from inkcase.cases.evidence import samples
     from inkcase.cases.evidence.page_numbers import typed_pages
+    from inkcase.sdk import InkcaseError
 
     changes = given(label=label, role=role or ("known" if writer else None), writer=writer, form=form)
     changes |= given(description=description, signature=signature, withdrawn=withdrawn)
@@ -128,8 +140,14 @@ def item(
         samples.rejoin(case, sample)
         print(f"{sample.about.label} has rejoined {case.about(whole.id).label}.")
     elif pages is not None:
-        _set_apart(case, typed_pages(whole, pages), None, changes)
+        page_ids = typed_pages(whole, pages)
+        if sample.is_excerpt and not set(page_ids) <= set(sample.page_ids):
+            where = samples.Samples.of(case).summary(sample)
+            raise typer.BadParameter(f"{where}. For other pages, name the item", param_hint="--pages")
+        _set_apart(case, page_ids, None, changes)
     else:
+        if withdrawn is False and sample.is_excerpt and case.about(whole.id).withdrawn:
+            raise InkcaseError(f"Its item, {case.about(whole.id).label}, is withdrawn. Restore that first.")
         case.describe(sample.key, replace(case.about(sample.key), **changes))
         now = samples.Samples.of(case)
         if sample.is_excerpt:
@@ -152,7 +170,9 @@ def region(
     clear: Annotated[bool, typer.Option("--clear", help="First withdraw the page's regions.")] = False,
 ) -> None:
     """Mark a region, in upright page pixels. A sample's regions stand for it."""
+    from inkcase.cases.evidence.samples import Samples
     from inkcase.cases.storage.records import Selection
+    from inkcase.ink import regions
     from inkcase.sdk import Region
 
     changes = given(role=role or ("known" if writer else None), writer=writer, signature=signature)
@@ -162,8 +182,13 @@ def region(
         raise typer.BadParameter("a sample of its own cannot also be left out, or be a word")
     case = open_case(path)
     page_id = _page_id(case, name, page)
+    samples = Samples.of(case)
+    sample = samples.called(name)
+    if box and sample.region and regions.common(Region(*box), sample.region) != Region(*box):
+        raise typer.BadParameter(f"the box must lie within {sample.about.label}, in the page's pixels")
     for key in case.selections(page_id) if clear else ():
-        case.deselect(key)
+        if not sample.is_excerpt or samples.selection_owner(key) is sample:
+            case.deselect(key)
     if box and changes:
         _set_apart(case, (page_id,), Region(*box), changes)
     elif box:

@@ -207,7 +207,7 @@ class PagesDialog(ItemDialog):
         editor.textChanged.connect(self._remember)  # `submit` runs on a thread that may not touch the editor
         self.rows.insertRow(0, "Pages", editor)
         self.setTabOrder(editor, self.editors["role"])
-        self.explain("The pages, such as 3 or 1-2, become one sample with a label of its own.")
+        self.explain("The pages, such as 3 or 1-2, leave their present sample and become a new one.")
 
     def _remember(self, typed: str) -> None:
         self._typed = typed
