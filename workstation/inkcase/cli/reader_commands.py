@@ -42,12 +42,12 @@ def read(
     """Find, read and solve what is on each page. KIND “auto” tries every reader."""
     from inkcase.files.outputs import PictureFolder
     from inkcase.runner.jobs import Source
-    from inkcase.runner.reading import PageRead, read_pages
+    from inkcase.runner.reading import PageRead, read_pages, time_limit
     from inkcase.sdk import InkcaseError
 
     chosen, settings, paths = readers(kind), grid_settings(kind, corners, size), scans_in(files)
     folder = PictureFolder(overlay, paths, overwrite) if overlay else None
-    limit = max(each.time_limit for each in chosen.values())
+    limit = time_limit(chosen)
     with workers(as_json, jobs) as (pool, task, out):
 
         def pages(path: Path) -> list[PageRead] | InkcaseError:

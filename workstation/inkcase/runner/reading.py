@@ -34,6 +34,11 @@ class PageRead:
         return list(merge(*self.found.values(), key=lambda f: -f.reading.area if f.reading else 0))
 
 
+def time_limit(readers: dict[str, Analyzer]) -> float:
+    """Of a job that runs these readers: the longest of theirs."""
+    return max(reader.time_limit for reader in readers.values())
+
+
 def _concluded(analyzer: Analyzer, readings: Sequence[Reading]) -> list[Finding]:
     reader = engine(analyzer)
     if isinstance(reader, PageConcluder):

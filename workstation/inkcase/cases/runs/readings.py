@@ -46,7 +46,7 @@ def read(
     page_ids = page_ids or [each for each in case.pages if not samples.owner(each).about.withdrawn]
     if not page_ids:
         raise InkcaseError("There is nothing to read: add an item first.")
-    limit, quiet = max(reader.time_limit for reader in readers.values()), task.quiet()
+    limit, quiet = reading.time_limit(readers), task.quiet()
     models: dict[str, dict[str, str]] = {}
 
     def read_item(pages: list[Input]) -> list[tuple[Input, reading.PageRead]]:
@@ -99,7 +99,7 @@ def corrected(
 def _replay(pool: Pool, task: Task, case: Case, plan: Plan) -> list[Finding]:
     """With its corrections made in order."""
     readers = installed().readers(plan.analyzer)
-    limit = max(reader.time_limit for reader in readers.values())
+    limit = reading.time_limit(readers)
     ((source, parts),) = worker_parts(case, plan.inputs)
     page = pool.call(
         reading.read_pages, readers, source, list(parts.values()), plan.settings, task=task, limit=limit

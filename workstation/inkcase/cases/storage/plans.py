@@ -21,9 +21,7 @@ class Input:
     region: Region | None = None
     excluded: tuple[Region, ...] = ()
     signature: bool = False
-    excerpt: str = field(
-        default="", compare=False
-    )  # the key of the one that it is part of; only for naming it
+    excerpt: str = field(default="", compare=False)  # its excerpt's key, only for naming it
 
     @property
     def content(self) -> Content:
@@ -84,11 +82,9 @@ def stored_plan(stored: dict[str, Any]) -> Plan:
     if "kind" not in stored:
         first = stored["questioned"][0]
         if stored.get("known"):
-            implied = {"kind": "compare", "targets": [str(first["item_id"])], "propositions": _SAME_WRITER}
+            propositions = to_json_value(SAME_WRITER)
+            implied = {"kind": "compare", "targets": [str(first["item_id"])], "propositions": propositions}
         else:
             implied = {"kind": "read", "targets": [str(first["page_id"])]}
         stored = {**implied, "software": "", **stored}
     return from_json_value(Plan, stored)
-
-
-_SAME_WRITER = to_json_value(SAME_WRITER)
