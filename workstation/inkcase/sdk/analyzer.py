@@ -28,6 +28,7 @@ class Settings(TypedDict, total=False):
     corners: list[list[float]]  # a missed grid's four [x, y] in page pixels, clockwise from the top left
     size: list[int]  # that grid's [rows, columns]
     calibration: dict[str, Any]  # a laboratory's `Calibration`, as a JSON value, in place of the shipped one
+    one_hand: list[str]  # the sides, "questioned" or "known", that the examiner says are by one hand
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,8 @@ class Comparer(Protocol):
     ) -> Finding:
         """Usually returns `verbal.finding(ratio, propositions)`, with more added to it.
 
-        Each side is taken to be one hand. Without `explain` only the statement and `data` are wanted. May
-        raise Unsuitable.
+        Where a side holds several hands, the status is "unsuitable" and `data["parts"]` has a result for
+        each. Without `explain` only the statement and `data` are wanted. May raise Unsuitable.
         """
 
 

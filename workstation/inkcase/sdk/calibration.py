@@ -37,6 +37,7 @@ class Calibration:
     least: float  # the smallest amount of writing that it speaks for
     bands: tuple[Band, ...]
     validation: tuple[Performance, ...] = ()
+    reference: bytes = b""  # from `Refitter.refit`; empty for the comparer's own reference population
 
     @cached_property
     def _columns(self) -> Floats:

@@ -55,6 +55,7 @@ class Sample:
     page: Page
     region: Region | None = None
     excluded: tuple[Region, ...] = ()
+    handwritten: tuple[Region, ...] = ()  # where the examiner says that the writing is running handwriting
 
     @property
     def area(self) -> Region:
