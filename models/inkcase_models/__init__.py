@@ -28,10 +28,17 @@ def _session(name: str) -> Any:
     return onnxruntime.InferenceSession((FOLDER / name).read_bytes(), options, ["CPUExecutionProvider"])
 
 
-def run_network(name: str, images: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """A network's output for `images`, shaped (batch, height, width), with 255 for full ink."""
+def network_outputs(name: str, images: NDArray[np.uint8]) -> dict[str, NDArray[np.float32]]:
+    """A network's outputs, by name, for `images` shaped (batch, height, width), with 255 for full ink."""
     session = _session(name)
-    return session.run(None, {session.get_inputs()[0].name: images[..., None] * np.float32(1 / 255)})[0]
+    outputs = session.run(None, {session.get_inputs()[0].name: images[..., None] * np.float32(1 / 255)})
+    return {output.name: values for output, values in zip(session.get_outputs(), outputs, strict=True)}
+
+
+def run_network(name: str, images: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """The output of a network that has only one."""
+    (output,) = network_outputs(name, images).values()
+    return output
 
 
 @cache

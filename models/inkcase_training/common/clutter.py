@@ -13,7 +13,7 @@ WORDS = ("the", "of", "and", "to", "in", "is", "that", "for", "it", "as", "with"
 LETTERS = list("eeeeeettttaaaaooooiiiinnnnssssrrrhhhlldddccuummffppggwwyybbvkxjqz")
 
 
-def _word(rng: np.random.Generator, numbers: float) -> str:
+def word(rng: np.random.Generator, numbers: float) -> str:
     if rng.random() < numbers:
         return "".join(rng.choice(list(string.digits + "0.,/-$%()"), rng.integers(1, 8)))
     word = str(rng.choice(WORDS)) if rng.random() < 0.4 else "".join(rng.choice(LETTERS, rng.integers(2, 10)))
@@ -26,7 +26,7 @@ def printed(rng: np.random.Generator, font_file: Path, digits: bool = True) -> G
     numbers = 0.8 if rng.random() < 0.1 else 0.05
     if not digits:
         numbers = 0
-    text = "\n".join(" ".join(_word(rng, numbers) for _ in range(rng.integers(2, 9))) for _ in range(6))
+    text = "\n".join(" ".join(word(rng, numbers) for _ in range(rng.integers(2, 9))) for _ in range(6))
     page = Image.new("L", (size * 22, size * 11), 255)
     ImageDraw.Draw(page).multiline_text(
         (size, size),
@@ -57,7 +57,7 @@ def texture(rng: np.random.Generator) -> Gray:
     return np.clip(170 + field * rng.uniform(30, 160), 0, 255).astype(np.uint8)
 
 
-def _diagram(rng: np.random.Generator) -> Gray:
+def diagram(rng: np.random.Generator) -> Gray:
     page = np.full((600, 600), 255, np.uint8)
     for _ in range(rng.integers(8, 90)):
         (x, y), (dx, dy) = rng.integers(600, size=2).tolist(), rng.integers(-90, 90, 2).tolist()
@@ -74,7 +74,7 @@ def _diagram(rng: np.random.Generator) -> Gray:
     return page
 
 
-def _flourish(rng: np.random.Generator) -> Gray:
+def flourish(rng: np.random.Generator) -> Gray:
     """Fast, overlapping sweeps, like an illegible signature or a scribble."""
     page = np.full((420, 800), 255, np.uint8)
     for _ in range(rng.integers(1, 4)):
@@ -86,4 +86,4 @@ def _flourish(rng: np.random.Generator) -> Gray:
 
 
 def no_writing(rng: np.random.Generator) -> Gray:
-    return (texture, texture, _diagram, _flourish)[rng.integers(4)](rng)
+    return (texture, texture, diagram, flourish)[rng.integers(4)](rng)

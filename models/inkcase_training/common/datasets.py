@@ -13,10 +13,16 @@ from PIL import Image
 
 IAM = "iam-lines"
 CEDAR = "cedar-and"
+ICDAR = "icdar2013"
+ARABIC = "arabic"
+COPISTE = "copiste"
+PROSE = (IAM, ICDAR, ARABIC, COPISTE)
 # Training writers with two or more documents that no network sees, kept for fusion and calibration.
-CALIBRATION_WRITERS = {IAM: 80, CEDAR: 200}
+CALIBRATION_WRITERS = {IAM: 80, CEDAR: 200, ICDAR: 70, ARABIC: 45, COPISTE: 37}
 # Writers that the word networks do see, but without two of their words: the "seen writer" test.
 SEEN_WRITERS = 120
+# Their documents seem to be halves of one sheet, which would flatter a calibration.
+ONE_SHEET_WRITERS = {f"b{number}" for number in range(201, 251)}
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class Entry:
     writer: str
     document: str
     part: str
+    script: str = "Latin"
 
     def gray(self) -> NDArray[np.uint8]:
         return np.asarray(Image.open(self.path).convert("L"))
@@ -39,19 +46,28 @@ def grouped(entries: Iterable[Entry], key: Callable[[Entry], str]) -> dict[str, 
     return dict(groups)
 
 
+def unpacked(archive: Path, folder: Path) -> Path:
+    """`folder`, holding the files of a zip archive that has an index.csv."""
+    if not (folder / "index.csv").exists():
+        with zipfile.ZipFile(archive) as opened:
+            opened.extractall(folder)
+    return folder
+
+
+def rows_of(table: Path) -> list[dict[str, str]]:
+    with table.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
 def load(name: str, data: Path, cache: Path) -> list[Entry]:
     """Unpack a set into `cache` and divide its training writers, the same way every time."""
-    folder = cache / "data" / name
-    if not (folder / "index.csv").exists():
-        with zipfile.ZipFile(data / "writers" / f"{name}.zip") as archive:
-            archive.extractall(folder)
-    with (folder / "index.csv").open(newline="") as file:
-        rows = list(csv.DictReader(file))
+    folder = unpacked(data / "writers" / f"{name}.zip", cache / "data" / name)
+    rows = rows_of(folder / "index.csv")
     files: dict[str, dict[str, str]] = defaultdict(dict)  # writer -> document -> its last file
     for row in rows:
         if row["split"] == "train":
             files[row["writer"]][row["document"]] = row["file"]
-    repeated = sorted(writer for writer, documents in files.items() if len(documents) > 1)
+    repeated = sorted(writer for writer, documents in files.items() if len(documents) > 1 and writer not in ONE_SHEET_WRITERS)
     shuffled = [str(writer) for writer in np.random.default_rng(0).permutation(repeated)]
     calibrating, rest = set(shuffled[: CALIBRATION_WRITERS[name]]), shuffled[CALIBRATION_WRITERS[name] :]
     seen = {f for w in rest[:SEEN_WRITERS] for f in list(files[w].values())[:2]} if name == CEDAR else set()
@@ -63,7 +79,7 @@ def load(name: str, data: Path, cache: Path) -> list[Entry]:
             return "calibrate"
         return "seen" if row["file"] in seen else "fit"
 
-    return [Entry(folder / row["file"], row["writer"], row["document"], part(row)) for row in rows]
+    return [Entry(folder / row["file"], row["writer"], row["document"], part(row), row.get("script", "Latin")) for row in rows]
 
 
 def for_features(name: str, data: Path, cache: Path) -> list[Entry]:

@@ -36,6 +36,6 @@ def train(data: Path, cache: Path, out: Path) -> None:
         return batch(rng, real + [sheets.make(rng) for _ in range(BATCH - len(real))])
 
     for steps in (SYNTHETIC_STEPS, STEPS):
-        fitting.fit(taught, lambda _, loss: loss, draw, steps, cache / "symbols", descent)
+        fitting.fit(taught, fitting.own_loss, draw, steps, cache / "symbols", descent)
         fitting.export(detector, detector_net, out / "symbols.onnx")
         photos = photos or pupils.photos(data)

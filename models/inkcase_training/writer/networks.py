@@ -37,17 +37,18 @@ def word_decoder() -> Model:
 def patch_net() -> Model:
     """Fully convolutional: one descriptor for every 8×8 cell of any amount of writing."""
     image = keras.Input((None, None, 1))
-    x = conv(conv(image, 24, 2, 5), 48, 2)
-    x = residual(conv(conv(x, 48), 96, 2))
-    return keras.Model(image, conv(x, 384, size=1))
+    x = conv(conv(image, 32, 2, 5), 64, 2)
+    x = residual(residual(conv(x, 96, 2)))
+    return keras.Model(image, conv(x, 512, size=1))
 
 
 def pooled(cells: Model, shape: tuple[int, int]) -> Model:
-    """`patch_net` averaged over the cells that hold ink, as the plugin averages it."""
-    image = keras.Input((*shape, 1))
+    """From uint8 patches: `patch_net` averaged over the cells that hold ink, as the plugin averages it."""
+    patch = keras.Input(shape, dtype="uint8")
+    image = ops.cast(patch, "float32")[..., None] / 255
     weight = layers.AveragePooling2D(8)(image)
     mean = layers.Lambda(lambda t: ops.sum(t[0] * t[1], (1, 2)) / (ops.sum(t[1], (1, 2)) + 1e-3))
-    return keras.Model(image, embed(layers.Dropout(0.1)(mean([cells(image), weight])), 192))
+    return keras.Model(patch, embed(layers.Dropout(0.1)(mean([cells(image), weight])), 256))
 
 
 def writer_cosines(embedding: Tensor, writers: int) -> Tensor:

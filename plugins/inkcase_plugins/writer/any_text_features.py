@@ -1,37 +1,89 @@
 """All that is measured in a sample of any text, before it is compared with anything."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
+from numpy.typing import NDArray
 
 import inkcase_models
-from inkcase.ink.tracing import moved
+from inkcase.ink import Points
+from inkcase.ink.lines import STEP, find_lines
+from inkcase.ink.tracing import SIZE, Trace, moved
 from inkcase.ink.words_by_dilation import find_words
 from inkcase.sdk import Features, Sample, box
 from inkcase_plugins.common.comparison import same_ink
-from inkcase_plugins.common.survey import screening
-from inkcase_plugins.common.survey.suitability import handwriting
+from inkcase_plugins.common.survey import network
+from inkcase_plugins.common.survey.account import on_page
+from inkcase_plugins.common.survey.suitability import Handwriting
 from inkcase_plugins.writer import measures, texture
 
 CODEBOOK = "writer/codebook.npz"
-MODELS = [screening.NETWORK, texture.NETWORK, CODEBOOK]
+MODELS = [network.NETWORK, texture.NETWORK, CODEBOOK]
+MOST_LINES = 120  # past this, neighbouring ones are taken together
 
 
-def extract(sample: Sample) -> tuple[Features, dict[str, texture.Array]]:
-    """Facts about the sample, and each family's vectors: the whole, then each of its longest words."""
-    writing, set_aside = handwriting(sample)
-    drawing, matrix = writing.standard()
-    path = moved(writing.path, matrix)
-    words = find_words(drawing, path, writing.amount)
-    corners = words.boxes[:, None, :2] + words.boxes[:, None, 2:] * np.array(box(0, 0, 1, 1))
-    to_sample = writing.to_picture @ np.linalg.inv(matrix)
-    on_page = corners @ to_sample[:2, :2].T + to_sample[:2, 2] + (sample.area.x + 0.5, sample.area.y + 0.5)
-    facts: Features = {
-        "amount": np.array(writing.amount),
-        "set_aside": np.array(set_aside),
-        "degrees": np.array(writing.degrees),
-        "joining": np.array(measures.letters_per_piece(writing)),
-        "measures": measures.by_stretch(writing, matrix, words, sample.page.dpi),
-        "word_corners": on_page.astype(np.float32),
-        "word_amounts": words.amounts,
-        **same_ink.fingerprint(path, writing.piece),
+@dataclass(frozen=True)
+class Vectors:
+    """One family's vectors, each shaped (rows, dimensions)."""
+
+    whole: texture.Array
+    words: texture.Array
+    lines: texture.Array
+
+
+class Drawn:
+    """A trace's standard drawing, divided into words and lines."""
+
+    def __init__(self, writing: Trace) -> None:
+        self.writing = writing
+        self.drawing, self.matrix = writing.standard()
+        self.path = moved(writing.path, self.matrix)
+        self.words = find_words(self.drawing, self.path, writing.amount)
+        lines = find_lines(self.drawing)
+        self._lines = lines // (lines.max() // MOST_LINES + 1)
+        x, y = self.path.astype(np.intp).T // STEP
+        self.line_of: NDArray[np.int32] = self._lines[y, x]  # for each point of the path
+        counts = np.bincount(self.line_of, minlength=self._lines.max() + 1)
+        self.line_amounts = (counts * writing.amount / len(self.path)).astype(np.float32)
+
+    @cached_property
+    def vectors(self) -> dict[str, Vectors]:
+        """One pass sums each family's statistics over the parts that words and lines cut each other into."""
+        lines = len(self.line_amounts)
+        codes = self.words.parts * lines + self._lines
+        present = np.flatnonzero(np.bincount(codes.ravel()))
+        numbers = np.zeros(present[-1] + 1, np.int32)
+        numbers[present] = np.arange(len(present))
+        word, line = np.divmod(present, lines)
+        groups = (
+            np.ones((1, len(present))),
+            word == np.arange(1, len(self.words.amounts) + 1)[:, None],
+            line == np.arange(lines)[:, None],
+        )
+        sums = texture.statistics(self.drawing, numbers[codes], inkcase_models.arrays(CODEBOOK))
+        return {
+            family: Vectors(*(texture.normalized(group.astype(np.float32) @ rows) for group in groups))
+            for family, rows in sums.items()
+        }
+
+    def on_page(self, sample: Sample, corners: Points) -> NDArray[np.float32]:
+        """(n, 2) points of the drawing as places on the sample's page."""
+        to_picture = self.writing.to_picture @ np.linalg.inv(self.matrix)
+        return np.array(on_page(sample, moved(corners, to_picture)) if len(corners) else (), np.float32)
+
+    def outline(self, sample: Sample, keep: NDArray[np.bool_]) -> NDArray[np.float32]:
+        """Four corners on the page round some points of the path."""
+        low, high = np.percentile(self.path[keep], (0.2, 99.8), axis=0) + np.array([[-0.5], [0.5]]) * SIZE
+        return self.on_page(sample, np.array(box(*low, *(high - low)), np.float32))
+
+
+def facts(sample: Sample, found: Handwriting, drawn: Drawn) -> Features:
+    boxes = drawn.words.boxes
+    corners = boxes[:, None, :2] + boxes[:, None, 2:] * np.array(box(0, 0, 1, 1), np.float32)
+    return {
+        **measures.common_facts(sample, found, drawn.matrix, drawn.words),
+        "word_corners": drawn.on_page(sample, corners.reshape(-1, 2)).reshape(-1, 4, 2),
+        "word_amounts": drawn.words.amounts,
+        **same_ink.fingerprint(drawn.path, found.writing.piece),
     }
-    return facts, texture.statistics(drawing, words.parts, inkcase_models.arrays(CODEBOOK))

@@ -8,6 +8,9 @@ from inkcase.ink.strokes import writing_size
 from inkcase.ink.tracing import LETTER, SIZE, Trace, moved
 from inkcase.ink.units import MM_PER_INCH
 from inkcase.ink.words_by_dilation import Words
+from inkcase.sdk import Features, Sample
+from inkcase_plugins.common.survey.real_ink import pen_width
+from inkcase_plugins.common.survey.suitability import Handwriting
 
 
 def _slant(path: Points) -> float:
@@ -23,12 +26,12 @@ def _slant(path: Points) -> float:
     return float(max(range(coarse - 4, coarse + 5, 2), key=uprightness))
 
 
-def by_stretch(
-    writing: Trace, matrix: NDArray[np.float64], words: Words, dpi: float | None
+def _by_stretch(
+    writing: Trace, matrix: NDArray[np.float64], words: Words, pen: float, dpi: float | None
 ) -> NDArray[np.float32]:
     """Slant (degrees), size (mm), word spacing (in sizes) and stroke width (mm), for each of up to four
     stretches of the writing from top to bottom. What cannot be measured is NaN."""
-    mm = writing.to_picture[0, 0] * MM_PER_INCH / dpi if dpi else np.nan
+    mm = MM_PER_INCH / dpi if dpi else np.nan
     stretches = int(np.clip(writing.amount // 40, 1, 4))
     path = moved(writing.path, matrix)
     spacings = np.array_split(words.gaps, stretches)
@@ -37,10 +40,27 @@ def by_stretch(
         own = own[:: len(own) // 2500 + 1]
         size = 2 * writing_size(writing.path[own], writing.piece[own], writing.degrees)
         spacing = np.median(gaps) / (2 * SIZE) if len(gaps) > 2 else np.nan
-        rows.append((_slant(path[own]), size * mm, spacing, writing.width * mm))
+        rows.append((_slant(path[own]), size * writing.scale * mm, spacing, pen * mm))
     return np.array(rows, np.float32)
 
 
-def letters_per_piece(writing: Trace) -> float:
+def _letters_per_piece(writing: Trace) -> float:
     """Near 1 where letters stand apart; 3 or more in fully joined writing."""
     return float(np.median(np.bincount(writing.piece)[writing.piece]) / writing.size / LETTER)
+
+
+def common_facts(sample: Sample, found: Handwriting, matrix: NDArray[np.float64], words: Words) -> Features:
+    """What both comparers keep of a sample. `matrix` leads to its standard drawing, which has `words`."""
+    writing, surveyed = found.writing, found.surveyed
+    pen = pen_width(sample.gray, writing) if sample.page.dpi else np.nan
+    other_letters = surveyed.printed_letters + writing.amount * np.mean(surveyed.kinds != surveyed.script)
+    return {
+        "amount": np.array(writing.amount),
+        "scripts": found.scripts,
+        "doubt": np.array(found.doubt),
+        "set_aside": np.array(other_letters / (other_letters + writing.amount)),
+        "overruled": np.array(surveyed.overruled[found.chosen].any()),
+        "turned": np.array(surveyed.framed.turns > 0),
+        "joining": np.array(_letters_per_piece(writing)),
+        "measures": _by_stretch(writing, matrix, words, pen, sample.page.dpi),
+    }

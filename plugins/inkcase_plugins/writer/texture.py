@@ -1,7 +1,7 @@
 """The three feature families for any text. Each sums statistics over numbered parts of a standard drawing,
-so that the same pass describes the whole and each of its words.
+so that the same pass describes the whole, its words and its lines.
 
-`parts` is a picture of part numbers at a quarter of the drawing's size; 0 is ink in no numbered part.
+`parts` is a picture of part numbers at a quarter of the drawing's size.
 """
 
 import cv2
@@ -14,6 +14,7 @@ from inkcase.ink.strokes import at_most
 from inkcase.ink.tracing import halved
 from inkcase.ink.words_by_dilation import Parts
 from inkcase_models import run_network
+from inkcase_plugins.common.comparison.spaces import unit
 
 Array = NDArray[np.float32]
 NETWORK = "writer/patch_net.onnx"
@@ -117,16 +118,16 @@ def patches(half: Mask, parts: Parts) -> Array:
 
 
 def statistics(drawing: Mask, parts: Parts, codebook: dict[str, Array]) -> dict[str, Array]:
-    """For each family: a row for the whole drawing, then one for each numbered part, scaled to length 1."""
+    """For each family, a row of sums for each part."""
     points, lengths = outlines(drawing)
     half = halved(drawing)
-    families = {
+    return {
         "patch": patches(half, parts),
         "hinge": hinge(points, lengths, parts),
         "vlad": vlad(half, points, parts, codebook),
     }
-    for name, rows in families.items():
-        rows[0] = rows.sum(0)
-        rows = np.copysign(np.sqrt(np.abs(rows)), rows)  # so that a burst of one shape counts for less
-        families[name] = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)
-    return families
+
+
+def normalized(rows: Array) -> Array:
+    """Rows of sums as vectors of length 1. Taking roots first makes a burst of one shape count for less."""
+    return unit(np.copysign(np.sqrt(np.abs(rows)), rows))

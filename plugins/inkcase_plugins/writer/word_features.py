@@ -10,20 +10,25 @@ from inkcase.ink import strokes
 from inkcase.ink.isolate import above
 from inkcase.ink.tracing import moved
 from inkcase.ink.words_by_dilation import find_words
-from inkcase.sdk import Features, Sample, Unsuitable
+from inkcase.sdk import Features, Region, Sample, Unsuitable
 from inkcase_models import run_network
 from inkcase_plugins.common.comparison import same_ink
 from inkcase_plugins.common.comparison.spaces import Array
-from inkcase_plugins.common.survey import screening
-from inkcase_plugins.common.survey.suitability import check_size, traced
+from inkcase_plugins.common.survey import network
+from inkcase_plugins.common.survey.kinds import TITLES, Kind
+from inkcase_plugins.common.survey.page import Surveyed
+from inkcase_plugins.common.survey.real_ink import real_ink
+from inkcase_plugins.common.survey.suitability import BLANK, NOT_HANDWRITING, Handwriting, check_size, surveyed
 from inkcase_plugins.writer import keypoints, measures
 from inkcase_plugins.writer.gsc import gsc
 from inkcase_plugins.writer.word_shape import on_canvas
 
 LETTERS = 3.0
+SMALLEST_SIZE = 3.5  # pixels of the scan
+LEAST_LATIN = 0.05  # the survey's chance of Latin handwriting
 NOT_ONE_WORD = "it is not a single word. Mark each “and” as a region of its own"
 NETWORKS = {"cnn": "writer/word_cnn.onnx", "autoencoder": "writer/word_autoencoder.onnx"}
-MODELS = [screening.NETWORK, *NETWORKS.values()]
+MODELS = [network.NETWORK, *NETWORKS.values()]
 
 
 def likeness(bits: Array, is_and: Array) -> float:
@@ -36,25 +41,37 @@ def worth(likeness: float) -> NDArray[np.float64]:
     return np.array(LETTERS * np.clip(likeness, 0.25, 1))
 
 
-def extract(sample: Sample) -> tuple[Features, dict[str, Array]]:
-    """Facts about the word, with its SIFT keypoints, and the other three families' vectors."""
-    writing = traced(sample)
-    writing = replace(writing, size=strokes.writing_size(writing.path, writing.piece, 0))
+def _word(surveyed: Surveyed) -> Handwriting:
+    """All the pen's strokes. Three letters say little of their kind, so only a plain case is declined."""
+    if not surveyed.strokes:
+        raise Unsuitable(NOT_HANDWRITING[Kind.PRINT] if surveyed.printed_letters > 1 else BLANK)
+    everything = np.ones(len(surveyed.kinds), bool)
+    writing = replace(surveyed.sized(everything), degrees=0)
     if writing.amount > 6 * LETTERS or writing.path[:, 1].std() > 4 * writing.size:
         raise Unsuitable(NOT_ONE_WORD)
-    check_size(writing, 3.5)
+    check_size(writing, SMALLEST_SIZE)
     if writing.amount < LETTERS / 3:
         raise Unsuitable("there is too little writing")
-    if screening.screen(writing).printed > 0.8:
-        raise Unsuitable("it is printed, not handwritten")
-    ink = above(writing.cover, 127)
-    large = on_canvas(ink, zoom=2)
+    chances = surveyed.chances.mean(0)
+    if chances[[Kind.LATIN, Kind.CAPITALS]].sum() < LEAST_LATIN and not surveyed.overruled.any():
+        raise Unsuitable(f"it looks like {TITLES[Kind(chances.argmax())]}, not the handwritten word “and”")
+    return Handwriting(surveyed, everything, writing)
+
+
+def extract(sample: Sample) -> tuple[Features, dict[str, Array]]:
+    """Facts about the word, with its SIFT keypoints, and the other three families' vectors."""
+    found = _word(surveyed(sample))
+    writing = found.writing
+    ink = real_ink(sample.gray, writing, Region(0, 0, *sample.gray.shape[::-1]))
+    if not ink.any():
+        raise Unsuitable(BLANK)
+    large = on_canvas(np.ascontiguousarray(np.rot90(ink, found.surveyed.framed.turns)), zoom=2)
     drawing, matrix = writing.standard()
     path = moved(writing.path, matrix)
     facts: Features = {
+        **measures.common_facts(sample, found, matrix, find_words(drawing, path, 0)),
         "amount": np.array(LETTERS),
-        "joining": np.array(measures.letters_per_piece(writing)),
-        "measures": measures.by_stretch(writing, matrix, find_words(drawing, path, 0), sample.page.dpi),
+        "boldness": np.array(strokes.stroke_width(above(large, 127))),
         "word": large,
         **keypoints.detect(large),
         **same_ink.fingerprint(path, writing.piece),

@@ -41,22 +41,25 @@ class Trace:
         """How much writing there is, in letters of average length."""
         return len(self.path) / self.size / LETTER
 
+    @property
+    def scale(self) -> float:
+        """How many pixels of the original picture there are to one of `cover`."""
+        return float(np.hypot(*self.to_picture[:2, 0]))
+
     def only(self, keep: NDArray[np.bool_]) -> "Trace":
         """With only the points for which `keep`, boolean (n,), is true. Its size is not measured again."""
         return replace(self, path=self.path[keep], piece=self.piece[keep])
 
-    def levelled(self, quarter_turns: int = 0) -> "Trace":
-        """With `degrees` and `size` measured, for writing that is turned clockwise by `quarter_turns`.
+    def levelled(self, size: float = 0) -> "Trace":
+        """With `degrees` measured, and with the given `size`, or else a measured one.
 
         The path does not move. A word or two cannot show a skew, and is taken to have none.
         """
-        turn = 90.0 * quarter_turns
-        upright = replace(self, degrees=turn, size=strokes.writing_size(self.path, self.piece, turn))
+        upright = replace(self, degrees=0, size=size or strokes.writing_size(self.path, self.piece, 0))
         matrix, (width, _) = upright.frame()
         trust = np.clip((width - 2 * BORDER) / SIZE / 10 - 1.5, 0, 1)
-        if trust:
-            turn += trust * strokes.skew(moved(self.path, matrix), SIZE / 2)
-        return replace(self, degrees=turn, size=strokes.writing_size(self.path, self.piece, turn))
+        turn = trust * strokes.skew(moved(self.path, matrix), SIZE / 2) if trust else 0
+        return replace(self, degrees=turn, size=size or strokes.writing_size(self.path, self.piece, turn))
 
     def frame(self, zoom: float = 1.0) -> tuple[NDArray[np.float64], tuple[int, int]]:
         """The matrix that levels the writing at `zoom` times the standard size, and the size of the result.
@@ -103,6 +106,11 @@ def trace(ink: Ink) -> Trace | None:
         cover = cv2.resize(cover, None, fx=zoom, fy=zoom, interpolation=method)
     width = ink.width * zoom
     mask = above(cv2.GaussianBlur(cover, (5, 5), 0.22 * width), 100)
+    return centre_lines(cover, mask, ink.to_picture @ scaling(1 / zoom), width)
+
+
+def centre_lines(cover: Mask, mask: Mask, to_picture: NDArray[np.float64], width: float) -> Trace | None:
+    """The trace of `mask`, which is `cover` after a threshold; None if it has nothing but dots."""
     path = strokes.points_of(strokes.thin(mask, int(width) + 4))
     if len(path) < 20:
         return None
@@ -112,7 +120,7 @@ def trace(ink: Ink) -> Trace | None:
     x, y = path.astype(np.intp).T // 2
     piece = np.asarray(labels[y, x], np.int32)
     size = 1.3 * strokes.writing_size(path, piece, None)
-    return Trace(cover, ink.to_picture @ scaling(1 / zoom), width, path, piece, size)
+    return Trace(cover, to_picture, width, path, piece, size)
 
 
 def moved(points: Points, matrix: NDArray[np.float64]) -> Points:
