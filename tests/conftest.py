@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -106,6 +107,18 @@ def installed_inkcase(tmp_path):
     return partial(commands.installed, folder=tmp_path)
 
 
+@contextmanager
+def _installing(package, lines, tmp_path, monkeypatch):
+    info = tmp_path / package / f"{package}-1.dist-info"
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text(f"Name: {package}\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("\n".join(["[inkcase.analyzers]", *lines]))
+    monkeypatch.syspath_prepend(info.parent)
+    installed.cache_clear()
+    yield
+    installed.cache_clear()
+
+
 @pytest.fixture
 def faulty_plugins(tmp_path, monkeypatch):
     """Installs the analyzers of tests/support/faulty.py as any package would."""
@@ -114,11 +127,14 @@ def faulty_plugins(tmp_path, monkeypatch):
         *(f"{name} = tests.support.faulty:{name.upper()}" for name in names),
         "broken = tests.no_such_module:ANALYZER",
     ]
-    info = tmp_path / "site" / "faulty-1.dist-info"
-    info.mkdir(parents=True)
-    (info / "METADATA").write_text("Name: faulty\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("\n".join(["[inkcase.analyzers]", *lines]))
-    monkeypatch.syspath_prepend(info.parent)
-    installed.cache_clear()
-    yield
-    installed.cache_clear()
+    with _installing("faulty", lines, tmp_path, monkeypatch):
+        yield
+
+
+@pytest.fixture
+def shades_plugin(tmp_path, monkeypatch):
+    """Makes the analyzer of tests/support/shades.py the only one that is installed."""
+    with _installing("shades", ["shades = tests.support.shades:SHADES"], tmp_path, monkeypatch):
+        for name in installed().analyzers.keys() - {"shades"}:
+            del installed().analyzers[name]
+        yield

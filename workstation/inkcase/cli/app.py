@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from inkcase import __version__, logs
-from inkcase.cli import file_commands, reader_commands, validation_commands
+from inkcase.cli import file_commands, handwriting_commands, reader_commands, validation_commands
 from inkcase.cli.case import casework_commands, item_commands, report_commands, run_commands, whole_commands
 from inkcase.cli.printing import complain, workers
 
@@ -59,6 +59,7 @@ def demo(
 
 
 app.add_typer(file_commands.app)
+app.add_typer(handwriting_commands.app)
 app.add_typer(reader_commands.app)
 app.add_typer(validation_commands.app)
 whole_commands.app.add_typer(item_commands.app)

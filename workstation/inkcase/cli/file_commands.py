@@ -1,12 +1,22 @@
 """Commands that work on files, without a case."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
-from inkcase.cli.options import CalibrationName, Jobs, Json, Overwrite, Password, Word, comparer, scans_in
-from inkcase.cli.printing import workers
+from inkcase.cli.options import (
+    CalibrationName,
+    Jobs,
+    Json,
+    Overwrite,
+    Password,
+    Word,
+    comparer,
+    comparer_name,
+    scans_in,
+)
+from inkcase.cli.printing import further_lines, workers
 
 app = typer.Typer()
 
@@ -71,6 +81,12 @@ def compare(
         Path | None, typer.Option(help="A CSV file with the columns questioned and known.")
     ] = None,
     word: Word = "",
+    one_hand: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="questioned|known", help="Take that side to be by one hand. Give it twice for both."
+        ),
+    ] = None,
     as_json: Json = False,
     csv: Annotated[Path | None, typer.Option(help="Also save the results as a CSV file.")] = None,
     calibration: CalibrationName = None,
@@ -85,10 +101,13 @@ def compare(
     from inkcase.files.inputs import read_csv, relative
     from inkcase.files.outputs import Destination
     from inkcase.runner.batch import compare_files
+    from inkcase.sdk.analyzer import Side
 
     if (pairs is None) == (not files) or (files and len(files) < 2):
         raise typer.BadParameter("give a questioned file and at least one known file, or --pairs")
-    analyzer = comparer(word)
+    if not set(one_hand or ()) <= set(get_args(Side)):
+        raise typer.BadParameter("choose questioned or known", param_hint="--one-hand")
+    analyzer, method = comparer(word), comparer_name(word)
 
     @cache
     def paths(cell: str) -> list[Path]:
@@ -112,10 +131,12 @@ def compare(
         destination.check()
     with workers(as_json, jobs) as (pool, task, out):
         settings = calibration_settings(pool, analyzer, calibration, task)
+        if one_hand:
+            settings["one_hand"] = list(dict.fromkeys(one_hand))
         table = []
         findings = compare_files(pool, analyzer, sides, settings, task, password)
         for (questioned, known), finding in zip(rows, findings, strict=True):
-            keys = {"questioned": questioned, "known": known, "log10_lr": None}
+            keys = {"questioned": questioned, "known": known, "method": method, "log10_lr": None}
             out.finding(keys, f"{questioned} and {known}", finding)
             table.append(
                 (
@@ -124,7 +145,7 @@ def compare(
                     finding.status,
                     ratio.log10 if (ratio := finding.ratio) else None,
                     finding.statement,
-                    " ".join(finding.remarks),
+                    " ".join(further_lines(finding)),
                 )
             )
         if destination:

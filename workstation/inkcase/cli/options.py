@@ -39,13 +39,19 @@ def scans_in(given: Sequence[Path]) -> list[Path]:
     return expand(given)
 
 
-def comparer(word: str) -> "Analyzer":
+def comparer_name(word: str) -> str:
     from inkcase.runner.discovery import installed
 
     if (name := installed().comparer(word.lower())) is None:
         words = ", ".join(each.word for each in installed().with_role("compare").values() if each.word)
         raise typer.BadParameter(f"there is a model only for: {words}", param_hint="--word")
-    return installed().get(name)
+    return name
+
+
+def comparer(word: str) -> "Analyzer":
+    from inkcase.runner.discovery import installed
+
+    return installed().get(comparer_name(word))
 
 
 def readers(kind: str, grids: bool = False) -> dict[str, "Analyzer"]:

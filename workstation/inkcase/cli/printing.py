@@ -58,8 +58,17 @@ def finding_keys(finding: "Finding") -> dict[str, Any]:
     return {**finding.data, "statement": finding.statement, "remarks": finding.remarks}
 
 
+def further_lines(finding: "Finding") -> list[str]:
+    """What follows the statement: a result for each pair of hands, if there are several, and the remarks."""
+    parts = (
+        f"{'; '.join(part['questioned'])} against {'; '.join(part['known'])}: {part['statement']}"
+        for part in finding.data.get("parts", ())
+    )
+    return [*parts, *finding.remarks]
+
+
 def _words(subject: str, finding: "Finding") -> str:
-    return "\n  ".join((f"{subject}: {finding.statement}", *finding.remarks))
+    return "\n  ".join((f"{subject}: {finding.statement}", *further_lines(finding)))
 
 
 def _lines(table: "Table") -> str:

@@ -63,7 +63,7 @@ class _Writer:
         )
         self.results = results_of(self.parts)
         self.others = [result for result in case.results.values() if not self.standings.of(result).current]
-        self.has_ratios = any(result.ratio for result in self.results)
+        self.has_ratios = any(result.states_ratios for result in self.results)
         self.reviews, self.opinions = reviews.reviews(case, request.design), opinions.signed(case)
         self.chapter = Findings(self.out, case, self.standings, task)
 

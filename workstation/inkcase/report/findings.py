@@ -6,9 +6,10 @@ from functools import cached_property
 from itertools import groupby
 
 from inkcase.cases.evidence import stored_pages
+from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.runs.corrections import corrections_table
 from inkcase.cases.runs.kinds import title
-from inkcase.cases.runs.running import input_name
+from inkcase.cases.runs.running import input_name, overrulings
 from inkcase.cases.runs.standing import Standings
 from inkcase.cases.signoff.opinions import opinion_on
 from inkcase.cases.signoff.report_parts import Part, found_nothing
@@ -17,16 +18,18 @@ from inkcase.cases.storage.plans import Input, Plan
 from inkcase.cases.storage.records import Description, Rerun
 from inkcase.cases.storage.rows import Result, Run
 from inkcase.cases.storage.times import format_time
-from inkcase.imaging.display.drawing import region_mark
+from inkcase.imaging.display.drawing import handwriting_marks, region_mark
 from inkcase.imaging.display.extent import extent
 from inkcase.report.exhibits import add_exhibit
 from inkcase.report.pdf import text
 from inkcase.report.pdf.figures import PageFigure, Picture
 from inkcase.report.pdf.layout import Layout
+from inkcase.runner.discovery import HANDS
 from inkcase.sdk import Finding, Mark, Region, Section, Table, Task, box
 
 MOST_KNOWN_FIGURES = 4
 MOST_WORD_FIGURES = 16
+HAND_PAGES_ACROSS = 2
 NOTHING_READ = "Pages on which nothing was read"
 MOST_SAMPLES_NAMED = 12
 
@@ -54,6 +57,19 @@ def _area(sample: Input, width: int, height: int) -> Region:
     left, top = max(region.x - room, 0), max(region.y - room, 0)
     right, bottom = min(region.x + region.width + room, width), min(region.y + region.height + room, height)
     return Region(left, top, right - left, bottom - top)
+
+
+def _region_marks(sample: Input) -> list[Mark]:
+    marks = [region_mark(region, True) for region in sample.excluded]
+    marks += [mark for region in sample.handwritten for mark in handwriting_marks(region)]
+    return [*marks, region_mark(sample.region, False)] if sample.region else marks
+
+
+def _region_legend(sample: Input) -> str:
+    words = " Dotted boxes were left out." if sample.excluded else ""
+    if sample.handwritten:
+        words += " The examiner marked the double boxes as handwriting."
+    return words
 
 
 def _numbered(number: int, finding: Finding, page_side: int) -> list[Mark]:
@@ -99,14 +115,13 @@ class Findings:
     def _pages(self, plan: Plan, found: Sequence[Mark], legend: str) -> None:
         half, unmarked = self.out.width / 2 - 8, []
         for index, sample in enumerate(plan.inputs):
-            regions = [region_mark(region, True) for region in sample.excluded]
-            regions += [region_mark(sample.region, False)] if sample.region else []
+            regions = _region_marks(sample)
             marks = [mark for mark in found if mark.sample == index]
-            if marks or (index < len(plan.questioned) and regions and not plan.word):
+            if marks or sample.handwritten or (index < len(plan.questioned) and regions and not plan.word):
                 figures = [PageFigure(self._picture(sample), own, half, 330) for own in ((), regions + marks)]
-                dotted = " Dotted boxes were left out." if sample.excluded else ""
+                boxes = _region_legend(sample)
                 name = input_name(self.case, sample)
-                self.out.figure(figures, f"{name}, clean (left) and marked (right). {legend}{dotted}")
+                self.out.figure(figures, f"{name}, clean (left) and marked (right). {legend}{boxes}")
             else:
                 unmarked.append((sample, regions))
         across, most = (4, MOST_WORD_FIGURES) if plan.word else (2, MOST_KNOWN_FIGURES)
@@ -116,6 +131,22 @@ class Findings:
             self.out.figure([PageFigure(self._picture(s), own, width, width) for s, own in row], f"{names}.")
         if len(unmarked) > most:
             self.out.say(f"Further samples, used but not pictured: {len(unmarked) - most}.")
+
+    def _hand_pages(self, plan: Plan, found: Sequence[Mark], legend: str) -> None:
+        """Each page that holds a hand is pictured once, whole, with all its areas."""
+        marks = defaultdict(list)
+        for mark in found:
+            marks[plan.inputs[mark.sample].page_id].append(mark)
+        page_ids, width = list(marks), self.out.width / HAND_PAGES_ACROSS - 8
+        for start in range(0, len(page_ids), HAND_PAGES_ACROSS):
+            row = page_ids[start : start + HAND_PAGES_ACROSS]
+            pictures = [self._picture(Samples.of(self.case).whole_page(page_id)) for page_id in row]
+            figures = [
+                PageFigure(picture, marks[page_id], width, 300)
+                for picture, page_id in zip(pictures, row, strict=True)
+            ]
+            names = " and ".join(map(self.case.page_name, row))
+            self.out.figure(figures, f"{names}." if start else f"{names}. {legend}")
 
     @cached_property
     def _relabellings(self) -> dict[str, list[tuple[str, str]]]:
@@ -147,6 +178,8 @@ class Findings:
             f"Run {run.id}, by {run.author} on {format_time(run.time)}, used {used}. "
             f"{self.standings.other_runs(result)}"
         )
+        if overruled := overrulings(self.case, run.plan):
+            self.out.say(" ".join(overruled))
         if renamed := self._earlier_labels(run):
             self.out.say(f"Its remarks and captions may use earlier labels: {'; '.join(renamed)}.")
         if again := self.case.records(Rerun).get(str(run.id)):
@@ -171,7 +204,8 @@ class Findings:
         self._provenance(result)
         for plot in finding.plots:
             self.out.plot(plot)
-        self._pages(result.run.plan, finding.marks, finding.legend)
+        pictured = self._hand_pages if result.run.plan.kind == HANDS else self._pages
+        pictured(result.run.plan, finding.marks, finding.legend)
         self._tables(result, finding)
         self.out.images(finding.figures)
 

@@ -4,12 +4,14 @@ import logging
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
+from typing import Final
 
 from inkcase.sdk import Analyzer, InkcaseError, Settings
-from inkcase.sdk.analyzer import RunKind
+from inkcase.sdk.analyzer import AnalyzerRole
 
 GROUP = "inkcase.analyzers"
 AUTO = "auto"  # stands for every reader
+HANDS: Final = "hands"  # stands for the grouping by hand, whichever analyzer does it
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,7 @@ class Installed:
     analyzers: dict[str, Analyzer]
     broken: dict[str, str]  # why each of these could not be listed
 
-    def get(self, name: str, role: RunKind | None = None) -> Analyzer:
+    def get(self, name: str, role: AnalyzerRole | None = None) -> Analyzer:
         if name in self.broken:
             raise InkcaseError(f"The analyzer “{name}” is broken: {self.broken[name]}")
         choices = self.with_role(role) if role else self.analyzers
@@ -40,7 +42,21 @@ class Installed:
             (name for name, each in comparers if each.word == word and "handwriting" in each.accepts), None
         )
 
-    def with_role(self, role: RunKind) -> dict[str, Analyzer]:
+    def surveyor(self) -> str:
+        """The name of the first analyzer that shows its survey of a page."""
+        for name, analyzer in self.analyzers.items():
+            if analyzer.surveys:
+                return name
+        raise InkcaseError("No installed analyzer surveys a page.")
+
+    def hand_finder(self) -> str:
+        """The name of the first analyzer that groups writing by hand."""
+        for name, analyzer in self.analyzers.items():
+            if analyzer.finds_hands:
+                return name
+        raise InkcaseError("No installed analyzer groups writing by hand.")
+
+    def with_role(self, role: AnalyzerRole) -> dict[str, Analyzer]:
         return {name: analyzer for name, analyzer in self.analyzers.items() if analyzer.role == role}
 
 

@@ -4,7 +4,7 @@ import hashlib
 import pkgutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -13,6 +13,7 @@ from inkcase.files.names import name_as_text
 from inkcase.imaging.decode.document import Document, encode, read_file
 from inkcase.imaging.decode.limits import Undecodable
 from inkcase.imaging.display.thumbnails import close_up
+from inkcase.ink.colour import Colour, only_ink
 from inkcase.sdk import (
     Analyzer,
     Described,
@@ -70,6 +71,8 @@ class Part:
     region: Region | None = None
     excluded: tuple[Region, ...] = ()
     dpi: float | None = None  # the examiner's scale, in place of the file's
+    handwritten: tuple[Region, ...] = ()
+    ink: Colour | None = None  # the only one that a comparer is shown
 
 
 @dataclass(frozen=True)
@@ -126,31 +129,58 @@ def inspect(task: Task, source: Source, pictures: Sequence[PictureKind] = ()) ->
         yield PageFacts(number, sha256, page.width, page.height, page.dpi, page.notes, made, document.locked)
 
 
+def _whole_pages(document: Document) -> list[Part]:
+    return [Part(document.page_name(number), number) for number in document.numbers]
+
+
+def pages(task: Task, source: Source) -> Iterator[list[Part]]:
+    """A part for each page. None is decoded."""
+    yield _whole_pages(source.open().document)
+
+
 def samples(source: Source, parts: Sequence[Part] | None) -> Iterator[tuple[Part, Sample | Undecodable]]:
     """The parts of a source, or with None all its pages. Neighbouring parts share one decoding."""
     opened = source.open()
-    document = opened.document
     decoded: dict[int, Page] = {}
-    for part in parts or [Part(document.page_name(number), number) for number in document.numbers]:
+    for part in parts or _whole_pages(opened.document):
         try:
             decoded = decoded if part.page in decoded else {part.page: opened.page(part.page)}
         except Undecodable as error:
             yield part, error
             continue
         page = decoded[part.page]
-        yield part, Sample(Page(page.pixels, part.dpi) if part.dpi else page, part.region, part.excluded)
+        scaled = Page(page.pixels, part.dpi) if part.dpi else page
+        yield part, Sample(scaled, part.region, part.excluded, part.handwritten)
+
+
+def in_ink(sample: Sample, ink: Colour | None) -> Sample:
+    """With only this ink left on its page, if one was picked. Raises Unsuitable if the page is grey."""
+    if ink is None:
+        return sample
+    return replace(sample, page=replace(sample.page, pixels=only_ink(sample.page.pixels, ink)))
+
+
+def describe_each(
+    task: Task, analyzer: Analyzer, source: Source, parts: Sequence[Part] | None
+) -> Iterator[Described | Undecodable]:
+    for part, sample in samples(source, parts):
+        if isinstance(sample, Undecodable):
+            yield sample
+            continue
+        try:
+            yield Described(part.name, engine(analyzer).describe(in_ink(sample, part.ink), task))
+        except Unsuitable as reason:
+            yield Described(part.name, {}, str(reason))
 
 
 def describe(
     task: Task, analyzer: Analyzer, source: Source, parts: Sequence[Part] | None = None
 ) -> Iterator[Described]:
-    for part, sample in samples(source, parts):
-        if isinstance(sample, Undecodable):
-            raise sample
-        try:
-            yield Described(part.name, engine(analyzer).describe(sample, task))
-        except Unsuitable as reason:
-            yield Described(part.name, {}, str(reason))
+    """Stops at a page that cannot be decoded."""
+    for described in describe_each(task, analyzer, source, parts):
+        if isinstance(described, Undecodable):
+            raise described
+        yield described
 
 
 def compare(

@@ -17,7 +17,9 @@ from inkcase.sdk.likelihood import SAME_WRITER, Propositions
 from inkcase.sdk.page import Sample
 
 Features = dict[str, NDArray[Any]]  # numeric arrays of any shape; none may hold Python objects
-RunKind = Literal["compare", "read"]
+AnalyzerRole = Literal["compare", "read"]
+RunKind = Literal[AnalyzerRole, "hands"]
+Side = Literal["questioned", "known"]
 Content = Literal["handwriting", "signature"]  # what the examiner says that a sample is
 
 
@@ -36,7 +38,7 @@ class Analyzer:
     """What an `inkcase.analyzers` entry point names. Its module must import no models."""
 
     title: str
-    role: RunKind
+    role: AnalyzerRole
     engine: str  # "module:callable"; called once in each worker to make the Comparer or Reader
     version: str  # raised whenever results or features change
     word: str = ""  # a comparer of one word takes the regions labelled with that word
@@ -45,6 +47,8 @@ class Analyzer:
     accepts: tuple[Content, ...] = ("handwriting",)  # the host declines a comparer's other samples for it
     propositions: Propositions = SAME_WRITER  # what a comparer's ratio weighs
     diagnostics: tuple[str, ...] = ()  # keys of `data` that hold working values, which a rerun passes over
+    surveys: bool = False  # its engine is a `handwriting.Surveyor` too
+    finds_hands: bool = False  # its engine is a `handwriting.HandFinder` too
 
 
 @dataclass

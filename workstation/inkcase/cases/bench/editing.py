@@ -8,10 +8,11 @@ from typing import Any
 from inkcase.cases.bench.charts import is_among
 from inkcase.cases.storage.bench_records import Annotation, SavedFigure, Scale
 from inkcase.cases.storage.case import Case, put
-from inkcase.cases.storage.records import Selection
+from inkcase.cases.storage.records import OneHand, PickedInk, Selection
+from inkcase.ink.colour import format_colour
 from inkcase.sdk import InkcaseError
 
-Work = Annotation | Selection | Scale | SavedFigure
+Work = Annotation | Selection | Scale | SavedFigure | PickedInk | OneHand
 NOUNS = {"arrow": "an arrow", "angle": "an angle", "freehand": "a freehand line"}
 
 
@@ -30,10 +31,16 @@ def name_of(case: Case, key: str, work: Work) -> str:
         return f"the figure “{work.title}”"
     if isinstance(work, Scale):
         return f"a scale of {work.dpi:g} dpi on {case.page_name(int(key))}"
+    if isinstance(work, PickedInk):
+        return f"the ink {format_colour(work.colour)} for {case.about(key).label}"
+    if isinstance(work, OneHand):
+        return f"the statement that one hand wrote {work.subject}"
     if isinstance(work, Annotation):
         noun = NOUNS.get(work.shape, f"a {work.shape}")
     elif work.word:
         noun = f"“{work.word}”"
+    elif work.handwritten:
+        noun = "a region of handwriting"
     else:
         noun = "a region to leave out" if work.exclude else "a region"
     return f"{noun} on {case.page_name(work.page_id)}"

@@ -13,8 +13,9 @@ from functools import cached_property
 from inkcase.cases.evidence.page_numbers import page_words
 from inkcase.cases.storage.case import Case, put
 from inkcase.cases.storage.plans import Input
-from inkcase.cases.storage.records import Description, Excerpt, Record, Role, Selection
+from inkcase.cases.storage.records import Description, Excerpt, PickedInk, Record, Role, Selection
 from inkcase.ink import regions
+from inkcase.ink.colour import Colour
 from inkcase.sdk import InkcaseError, Region
 
 MOSTLY = 0.5  # a region that lies this much in an excerpt's is part of that excerpt
@@ -136,7 +137,9 @@ class Samples:
     def summary(self, sample: CaseSample) -> str:
         """Such as "K1 (known: A) is page 3 of X1"."""
         name = f"{sample.about.label} ({sample.about.role_words})"
-        return f"{name} is {self.whereabouts(sample)}" if sample.page_ids else f"{name} has no pages left"
+        if not sample.page_ids:
+            return f"{name} has no pages left"
+        return f"{name} is {self.whereabouts(sample) or 'the whole item'}"
 
     @cached_property
     def _selections(self) -> dict[int, dict[str, Selection]]:
@@ -157,6 +160,11 @@ class Samples:
         sha256 = self._case.items[page.item_id].sha256
         return Input(page.item_id, page_id, page.number, sha256, self._case.dpi(page_id), None, excluded)
 
+    def ink(self, sample: CaseSample) -> Colour | None:
+        """The one that the examiner has picked for it."""
+        picked = self._case.records(PickedInk).get(sample.key)
+        return picked.colour if picked else None
+
     def _share_of_page(self, sample: CaseSample, page_id: int) -> Input:
         whole, cut_out = self.whole_page(page_id), []
         for key, region in self._regions.get(page_id, {}).items():
@@ -168,7 +176,14 @@ class Samples:
         whole = replace(
             whole, signature=sample.about.signature, excerpt=sample.key if sample.is_excerpt else ""
         )
-        return replace(whole, region=sample.region, excluded=excluded)
+        handwritten = tuple(
+            each.region
+            for each in self._selections.get(page_id, {}).values()
+            if each.handwritten and regions.overlap(each.region, sample.region or each.region)
+        )
+        return replace(
+            whole, region=sample.region, excluded=excluded, handwritten=handwritten, ink=self.ink(sample)
+        )
 
     def inputs(self, sample: CaseSample, word: str) -> tuple[Input, ...]:
         """The regions drawn for this word (or for no word) stand for a sample; without any, its pages do.
@@ -181,10 +196,17 @@ class Samples:
                 replace(page, region=regions.common(each.region, sample.region or each.region))
                 for page in pages
                 for key, each in self._selections.get(page.page_id, {}).items()
-                if not each.exclude and each.word == word and self.selection_owner(key) is sample
+                if not each.overrules and each.word == word and self.selection_owner(key) is sample
             ]
             self._inputs[sample.key, word] = tuple(chosen if chosen or word in self._marked_words else pages)
         return self._inputs[sample.key, word]
+
+    @cached_property
+    def handwriting(self) -> dict[Input, CaseSample]:
+        """The inputs of every sample but the signatures, whatever its role, in the order of the pages."""
+        written = (sample for sample in self.present() if not sample.about.signature)
+        pairs = [(each, sample) for sample in written for each in self.inputs(sample, "")]
+        return dict(sorted(pairs, key=lambda pair: pair[0].page_id))
 
     def writer_inputs(self, writer: str, word: str) -> tuple[Input, ...]:
         return tuple(each for sample in self.writers.get(writer, []) for each in self.inputs(sample, word))
@@ -206,7 +228,7 @@ def starting_description(case: Case, page_ids: tuple[int, ...], region: Region |
 def set_apart(case: Case, page_ids: Iterable[int], region: Region | None, about: Description) -> str:
     """Makes pages of one item, or a region of one page, a sample of their own. Returns its key.
 
-    If exactly those are a sample already, it is described anew.
+    If exactly those are a sample already, it is described anew. A new one keeps its holder's picked ink.
     """
     pages = tuple(sorted(page_ids))
     excerpt = Excerpt(case.pages[pages[0]].item_id, pages, region)
@@ -222,6 +244,8 @@ def set_apart(case: Case, page_ids: Iterable[int], region: Region | None, about:
         what = f"{'a region of ' if region else ''}{numbers} of {case.about(excerpt.item_id).label}"
         put(transaction, Excerpt, key, excerpt, f"Set apart {what}")
         put(transaction, Description, key, about, f"Labelled {what} as {about.label} ({about.role})")
+        if picked := case.records(PickedInk).get(Samples.of(case).owner(pages[0], region).key):
+            put(transaction, PickedInk, key, picked, f"Kept the picked ink for {about.label}")
     return key
 
 

@@ -44,6 +44,15 @@ def _ratio_moved_slightly(before: Result, after: Finding) -> bool:
     return 0 < abs(before.ratio.log10 - after.ratio.log10) <= ALLOWANCES["log10_lr"][0]
 
 
+def _parts_to_compare(parts: list[dict[str, Any]], diagnostics: Collection[str]) -> list[dict[str, Any]]:
+    """Without their working values, or the wording and the cap that follow from a ratio."""
+    following = ("statement", "capped", *diagnostics)
+    return [
+        {key: value for key, value in part.items() if part.get("status") != "ok" or key not in following}
+        for part in parts
+    ]
+
+
 def differences(stored: list[Result], new: list[Finding], diagnostics: Collection[str]) -> Iterator[str]:
     """A sentence for each difference that arithmetic does not explain."""
     if len(stored) != len(new):
@@ -57,5 +66,7 @@ def differences(stored: list[Result], new: list[Finding], diagnostics: Collectio
         for key, value in before.data.items():
             if key in diagnostics or (key == "capped" and moved):
                 continue
+            if key == "parts":
+                value = _parts_to_compare(value, diagnostics)
             if not _same({key: value}, data, USUAL_ALLOWANCE):
                 yield f"Finding {before.id}: {key} was {_quoted(value)} and is now {_quoted(data.get(key))}."

@@ -3,13 +3,14 @@
 All computing is done outside transactions.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
+from inkcase.cases.evidence import one_hand
 from inkcase.cases.evidence.samples import CaseSample, Samples
-from inkcase.cases.runs.features import FeatureCache, Measured, by_item, measure
+from inkcase.cases.runs.features import FeatureCache, Measured, by_item, features_of, measure
 from inkcase.cases.runs.running import Replay, begin_run, difference, input_name, store_run
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.plans import Input, Plan
@@ -19,8 +20,12 @@ from inkcase.runner import jobs
 from inkcase.runner.discovery import installed
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Analyzer, Described, Finding, InkcaseError, Settings, Task
+from inkcase.sdk.analyzer import Side
 
 STAND_IN = "Both samples are questioned: here “the known writer” is whoever wrote the second."
+Conclude = Callable[
+    [Case, Pool, Plan, Measured, Settings, Task], Finding
+]  # from the features of a plan's inputs
 
 
 def _naming(entry: Entry[ChosenCalibration] | None) -> dict[str, Any]:
@@ -28,6 +33,18 @@ def _naming(entry: Entry[ChosenCalibration] | None) -> dict[str, Any]:
     if entry is None or entry.record is None:
         return {}
     return {"calibration": entry.record.calibration.name, "sha256": entry.digest}
+
+
+def calibration_named(case: Case, analyzer: str) -> dict[str, Any]:
+    """The settings of a plan that is made now."""
+    return _naming(case.latest(ChosenCalibration, analyzer))
+
+
+def _stated_one_hand(case: Case, targets: Sequence[str], writer: str) -> tuple[Side, ...]:
+    samples = Samples.of(case)
+    other = samples.writers[writer][0] if writer else samples.by_key[targets[1]]
+    sides: dict[Side, CaseSample] = {"questioned": samples.by_key[targets[0]], "known": other}
+    return tuple(side for side, sample in sides.items() if one_hand.is_stated(case, sample))
 
 
 def _plans(case: Case, name: str, analyzer: Analyzer, among_questioned: bool) -> list[Plan]:
@@ -39,12 +56,13 @@ def _plans(case: Case, name: str, analyzer: Analyzer, among_questioned: bool) ->
     if not among_questioned and not (questioned and samples.writers):
         missing = "a known writer's" if questioned else "a questioned"
         raise InkcaseError(f"There is nothing to compare: add {missing} item first.")
-    settings = _naming(case.latest(ChosenCalibration, name))
+    settings = calibration_named(case, name)
 
     def plan(targets: tuple[CaseSample, ...], other_side: tuple[Input, ...], writer: str = "") -> Plan:
         keys, own = tuple(each.key for each in targets), samples.inputs(targets[0], word)
         about = name, analyzer.version, analyzer.title
-        return Plan("compare", *about, keys, own, other_side, writer, word, analyzer.propositions, settings)
+        made = Plan("compare", *about, keys, own, other_side, writer, word, analyzer.propositions, settings)
+        return replace(made, one_hand=_stated_one_hand(case, keys, writer))
 
     if among_questioned:
         plans = [plan(pair, samples.inputs(pair[1], word)) for pair in combinations(questioned, 2)]
@@ -57,12 +75,13 @@ def _plans(case: Case, name: str, analyzer: Analyzer, among_questioned: bool) ->
     return plans
 
 
-def _weigh(pool: Pool, plan: Plan, described: Measured, settings: Settings, task: Task) -> Finding:
+def _weigh(
+    case: Case, pool: Pool, plan: Plan, described: Measured, settings: Settings, task: Task
+) -> Finding:
     analyzer = installed().get(plan.analyzer, "compare")
-    sides = [[described[each] for each in side] for side in (plan.questioned, plan.known)]
-    for each in (*sides[0], *sides[1]):
-        if isinstance(each, InkcaseError):
-            raise each
+    sides = [features_of(side, described) for side in (plan.questioned, plan.known)]
+    if plan.one_hand:
+        settings = {**settings, "one_hand": list(plan.one_hand)}
     arguments = analyzer, sides, [([0], [1])], settings, True
     (finding,) = pool.call(jobs.compare, *arguments, task=task.quiet(), limit=analyzer.time_limit)
     if not plan.writer:
@@ -94,15 +113,11 @@ def compare(
     settings: Settings = chosen.settings(models) if chosen else {}
 
     groups = by_item(each for plan in plans for each in plan.inputs)
-    described: Measured = {}
-    cache = FeatureCache(case, pool, analyzer, models, task)
-    for done, own in enumerate(pool.map(cache.describe, groups, task), 1):
-        task.progress("Measuring the writing", done, len(groups))
-        described |= own
+    described = FeatureCache(case, pool, analyzer, models, task).describe_all(groups)
 
     def weigh(plan: Plan) -> Finding:
         try:
-            return _weigh(pool, plan, described, settings, task)
+            return _weigh(case, pool, plan, described, settings, task)
         except InkcaseError as error:
             return Finding.failed(str(error))
 
@@ -111,11 +126,11 @@ def compare(
         task.progress("Comparing", done, len(plans))
 
 
-class _Replay:
+class FreshReplay:
     """Uses no cached features. Inputs that several plans share are measured once."""
 
-    def __init__(self, pool: Pool, task: Task) -> None:
-        self._pool, self._task = pool, task
+    def __init__(self, pool: Pool, task: Task, conclude: Conclude) -> None:
+        self._pool, self._task, self._conclude = pool, task, conclude
         self._measured: dict[tuple[str, Input], Described] = {}
 
     def _settings(self, case: Case, plan: Plan, analyzer: Analyzer) -> Settings:
@@ -136,7 +151,7 @@ class _Replay:
             each: replace(self._measured[plan.analyzer, each], name=input_name(case, each))
             for each in plan.inputs
         }
-        return [_weigh(self._pool, plan, described, settings, self._task)]
+        return [self._conclude(case, self._pool, plan, described, settings, self._task)]
 
 
 class Comparisons:
@@ -161,9 +176,11 @@ class Comparisons:
         for then, now in zip((plan.questioned, plan.known), sides, strict=True):
             if change := difference(then, now):
                 return change
-        if plan.settings != _naming(case.latest(ChosenCalibration, plan.analyzer)):
+        if plan.one_hand != _stated_one_hand(case, plan.targets, plan.writer):
+            return "what is stated to be by one hand has changed"
+        if plan.settings != calibration_named(case, plan.analyzer):
             return "the calibration has changed"
         return ""
 
     def replayer(self, pool: Pool, task: Task) -> Replay:
-        return _Replay(pool, task)
+        return FreshReplay(pool, task, _weigh)

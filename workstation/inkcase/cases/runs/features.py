@@ -18,11 +18,12 @@ from inkcase.runner import jobs
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Analyzer, Described, InkcaseError, Task
 from inkcase.sdk.analyzer import Content
-from inkcase.sdk.serialization import to_json
+from inkcase.sdk.serialization import to_json, to_json_value
 from inkcase_db import tables
 
 Measured = dict[Input, Described | InkcaseError]
 _CONTENT_WORDS: dict[Content, str] = {"handwriting": "running handwriting", "signature": "a signature"}
+_KEYED_IF_SET = ("handwritten", "ink")  # so that features cached before inputs had these are still found
 
 
 def by_item(inputs: Iterable[Input]) -> list[list[Input]]:
@@ -31,6 +32,16 @@ def by_item(inputs: Iterable[Input]) -> list[list[Input]]:
     for each in dict.fromkeys(inputs):
         groups[each.item_id].append(each)
     return list(groups.values())
+
+
+def features_of(inputs: Sequence[Input], measured: Measured) -> list[Described]:
+    """Raises the error of the first that could not be measured."""
+    found = []
+    for each in inputs:
+        if isinstance(described := measured[each], InkcaseError):
+            raise described
+        found.append(described)
+    return found
 
 
 def measure(
@@ -61,7 +72,9 @@ class FeatureCache:
         self._maker = to_json([__version__, analyzer.engine, analyzer.version, models])
 
     def _key(self, each: Input) -> str:
-        return chain.digest({"maker": self._maker, "sample": to_json(each)})
+        fields = to_json_value(each).items()
+        keyed = {name: value for name, value in fields if value or name not in _KEYED_IF_SET}
+        return chain.digest({"maker": self._maker, "sample": to_json(keyed)})
 
     def _load(self, inputs: Sequence[Input]) -> Measured:
         keys, found = {self._key(each): each for each in inputs}, Measured()
@@ -91,3 +104,11 @@ class FeatureCache:
         except InkcaseError as error:
             return dict.fromkeys(inputs, error)
         return found
+
+    def describe_all(self, groups: Sequence[Sequence[Input]]) -> Measured:
+        """In parallel. Each group is of one item."""
+        described: Measured = {}
+        for done, own in enumerate(self._pool.map(self.describe, groups, self._task), 1):
+            self._task.progress("Measuring the writing", done, len(groups))
+            described |= own
+        return described

@@ -5,12 +5,13 @@ from typing import Protocol
 
 from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.runs.comparisons import Comparisons
+from inkcase.cases.runs.hands import Hands
 from inkcase.cases.runs.readings import Readings
 from inkcase.cases.runs.running import Replay
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.plans import Plan
 from inkcase.cases.storage.rows import Result
-from inkcase.runner.discovery import AUTO, installed
+from inkcase.runner.discovery import AUTO, HANDS, installed
 from inkcase.runner.pool import Pool
 from inkcase.sdk import Task
 from inkcase.sdk.analyzer import RunKind
@@ -30,12 +31,13 @@ class Handler(Protocol):
         """Something that works stored plans again from the originals, and stores nothing."""
 
 
-HANDLERS: dict[RunKind, Handler] = {"read": Readings(), "compare": Comparisons()}
+HANDLERS: dict[RunKind, Handler] = {"read": Readings(), "compare": Comparisons(), HANDS: Hands()}
+_KINDS_OF_STAND_INS: dict[str, RunKind] = {AUTO: "read", HANDS: HANDS}
 
 
 def run(case: Case, pool: Pool, name: str, task: Task) -> Iterator[Result]:
     """Run any analyzer on the whole case, storing each result as it comes."""
-    kind: RunKind = "read" if name == AUTO else installed().get(name).role
+    kind = _KINDS_OF_STAND_INS.get(name) or installed().get(name).role
     case.store.check_writable()
     return HANDLERS[kind].run(case, pool, name, task)
 

@@ -7,6 +7,7 @@ from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.plans import Input, Plan
 from inkcase.cases.storage.rows import Result
 from inkcase.cases.storage.verify import ENTERED
+from inkcase.ink.colour import format_colour
 from inkcase.runner import jobs
 from inkcase.sdk import Finding, Task
 from inkcase.sdk.serialization import from_json_value, to_json, to_json_value
@@ -60,6 +61,24 @@ def input_name(case: Case, each: Input) -> str:
     return f"{page} ({corner})" if corner else page
 
 
+def overrulings(case: Case, plan: Plan) -> list[str]:
+    """A sentence for each kind of thing that the examiner decided for a run, in the analyzer's place."""
+    said = []
+    if marked := [input_name(case, each) for each in plan.inputs if each.handwritten]:
+        said.append(f"The examiner marked regions as handwriting on {'; '.join(marked)}.")
+    for ink in dict.fromkeys(each.ink for each in plan.inputs if each.ink):
+        names = "; ".join(input_name(case, each) for each in plan.inputs if each.ink == ink)
+        said.append(
+            f"Only ink of the colour that the examiner picked, {format_colour(ink)}, was used on {names}."
+        )
+    sides = {
+        "questioned": "the questioned sample",
+        "known": "the known specimens" if plan.writer else "the second sample",
+    }
+    said += [f"The examiner stated that one hand wrote all of {sides[side]}." for side in plan.one_hand]
+    return said
+
+
 def difference(then: Sequence[Input], now: Sequence[Input]) -> str:
     """How two lists of inputs differ, as a clause; empty if they do not."""
     if then == now:
@@ -71,6 +90,8 @@ def difference(then: Sequence[Input], now: Sequence[Input]) -> str:
         return "the scale has changed"
     if {each.signature for each in now} != {each.signature for each in then}:
         return "what is marked as a signature has changed"
+    if {each.ink for each in now} != {each.ink for each in then}:
+        return "the picked ink has changed"
     if not any(each.region for each in (*then, *now)) and scales.keys() != {each.page_id for each in now}:
         return "the pages to compare have changed"
     return "the regions have changed"
@@ -82,7 +103,13 @@ def worker_parts(case: Case, inputs: Sequence[Input]) -> Iterator[tuple[jobs.Sou
     for source, numbers in stored_pages.sources(case, page_ids):
         parts = {
             each: jobs.Part(
-                input_name(case, each), numbers[each.page_id], each.region, each.excluded, each.dpi
+                input_name(case, each),
+                numbers[each.page_id],
+                each.region,
+                each.excluded,
+                each.dpi,
+                each.handwritten,
+                each.ink,
             )
             for each in inputs
             if each.page_id in numbers

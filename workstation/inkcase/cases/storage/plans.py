@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from inkcase import __version__
+from inkcase.ink.colour import Colour
 from inkcase.sdk import SAME_WRITER, Propositions, Region
-from inkcase.sdk.analyzer import Content, RunKind
+from inkcase.sdk.analyzer import Content, RunKind, Side
 from inkcase.sdk.serialization import from_json_value, to_json_value
 
 
@@ -22,6 +23,8 @@ class Input:
     excluded: tuple[Region, ...] = ()
     signature: bool = False
     excerpt: str = field(default="", compare=False)  # its excerpt's key, only for naming it
+    handwritten: tuple[Region, ...] = ()
+    ink: Colour | None = None
 
     @property
     def content(self) -> Content:
@@ -47,7 +50,7 @@ class Plan:
     analyzer: str
     version: str
     title: str  # the analyzer's, kept so that the case can be shown without it
-    targets: tuple[str, ...]  # what the question is about: a page's id, or the keys of questioned samples
+    targets: tuple[str, ...]  # what the question is about: a page's id, questioned samples' keys, or "hands"
     questioned: tuple[Input, ...]
     known: tuple[Input, ...] = ()  # a writer's samples, or the second of two questioned ones
     writer: str = ""
@@ -56,6 +59,7 @@ class Plan:
     settings: dict[str, Any] = field(default_factory=dict)
     corrections: tuple[Correction, ...] = ()  # all those made since the page was read
     software: str = __version__  # Inkcase's own version; empty for 0.2.0 and earlier
+    one_hand: tuple[Side, ...] = ()  # the sides that the examiner has stated to be by one hand
 
     @property
     def inputs(self) -> tuple[Input, ...]:

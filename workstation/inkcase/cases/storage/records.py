@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, get_args
 
+from inkcase.ink.colour import Colour
 from inkcase.sdk import InkcaseError, Region, Settings
 from inkcase.sdk.calibration import Calibration
 from inkcase.sdk.serialization import to_json_value
@@ -20,7 +21,9 @@ StoredName = Literal[
     "design",
     "details",
     "excerpt",
+    "onehand",
     "opinion",
+    "pickedink",
     "rerun",
     "review",
     "savedfigure",
@@ -93,13 +96,37 @@ class Excerpt(Record):
 
 @dataclass(frozen=True)
 class Selection(Record):
-    """A region of a page that stands for it, or is left out of it, or holds one instance of a word."""
+    """A region of a page that stands for it, is left out of it, holds one instance of a word, or holds
+    running handwriting whatever a survey takes it for."""
 
     stored_name = "selection"
     page_id: int
     region: Region
     exclude: bool = False
     word: str = ""
+    handwritten: bool = False
+
+    @property
+    def overrules(self) -> bool:
+        """It says what its ink is, and does not stand for its sample."""
+        return self.exclude or self.handwritten
+
+
+@dataclass(frozen=True)
+class PickedInk(Record):
+    """The only ink of a sample that comparers are shown. Its key is the sample's."""
+
+    stored_name = "pickedink"
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class OneHand(Record):
+    """The examiner states that these samples are all by one hand. `evidence.one_hand` makes its key."""
+
+    stored_name = "onehand"
+    subject: str  # as the log names it, such as "Q1"
+    samples: tuple[str, ...]  # their keys
 
 
 @dataclass(frozen=True)

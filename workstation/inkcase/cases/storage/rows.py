@@ -59,6 +59,11 @@ class Result:
     def ratio(self) -> LikelihoodRatio | None:
         return LikelihoodRatio.from_data(self.data)
 
+    @property
+    def states_ratios(self) -> bool:
+        """Its own, or one for each of several hands."""
+        return any(map(LikelihoodRatio.from_data, (self.data, *self.data.get("parts", ()))))
+
 
 @dataclass(frozen=True)
 class Entry(Generic[R]):

@@ -163,6 +163,9 @@ def region(
     box: Annotated[tuple[int, int, int, int] | None, typer.Argument(metavar="X Y WIDTH HEIGHT")] = None,
     page: PageNumber = None,
     exclude: Annotated[bool, typer.Option("--exclude", help="Leave it out of analyses.")] = False,
+    handwriting: Annotated[
+        bool, typer.Option("--handwriting", help="It is running handwriting, whatever the survey says.")
+    ] = False,
     word: Annotated[str, typer.Option(help="It holds one instance of this word.", show_default=False)] = "",
     role: Annotated[Role | None, typer.Option(help="Make it a sample of its own, in this role.")] = None,
     writer: Annotated[str | None, typer.Option(help="Make it a known sample by this writer.")] = None,
@@ -180,6 +183,8 @@ def region(
         raise typer.BadParameter("give a box or --clear")
     if changes and (exclude or word):
         raise typer.BadParameter("a sample of its own cannot also be left out, or be a word")
+    if handwriting and (changes or exclude or word):
+        raise typer.BadParameter("it cannot also be left out, a word or a sample", param_hint="--handwriting")
     case = open_case(path)
     page_id = _page_id(case, name, page)
     samples = Samples.of(case)
@@ -192,7 +197,54 @@ def region(
     if box and changes:
         _set_apart(case, (page_id,), Region(*box), changes)
     elif box:
-        case.select(Selection(page_id, Region(*box), exclude, word.lower()))
+        case.select(Selection(page_id, Region(*box), exclude, word.lower(), handwriting))
+
+
+@app.command()
+def ink(
+    path: CasePath,
+    name: ItemName,
+    at: Annotated[tuple[int, int] | None, typer.Option(metavar="X Y", help="A point on a stroke.")] = None,
+    colour: Annotated[str | None, typer.Option(metavar="RRGGBB", help="As it looks on white.")] = None,
+    page: PageNumber = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Use every ink again.")] = False,
+) -> None:
+    """Compare only a sample's ink of one colour."""
+    from inkcase.cases.bench.editing import Editor
+    from inkcase.cases.evidence.samples import Samples
+    from inkcase.cases.evidence.stored_pages import load_page
+    from inkcase.cases.handwriting import overruling
+    from inkcase.ink.colour import colour_at, parse_colour, require_colour
+
+    if (at is not None) + (colour is not None) + clear != 1:
+        raise typer.BadParameter("give one of --at, --colour and --clear")
+    case = open_case(path)
+    sample = Samples.of(case).called(name)
+    if clear:
+        change = overruling.withdrawing_ink(case, sample)
+    else:
+        pixels = load_page(case, _page_id(case, name, page)).pixels
+        require_colour(pixels)
+        picked = colour_at(pixels, at) if at else parse_colour(colour or "")
+        change = overruling.picking_ink(case, sample, picked)
+    print(f"{Editor(case).make([change]) or 'That ink was picked already'}.")
+
+
+@app.command()
+def one_hand(
+    path: CasePath,
+    name: ItemName,
+    withdraw: Annotated[bool, typer.Option("--withdraw", help="Let comparisons decide again.")] = False,
+) -> None:
+    """State that one hand wrote all of a questioned sample, or all the specimens of a known one's writer."""
+    from inkcase.cases.bench.editing import Editor
+    from inkcase.cases.evidence.samples import Samples
+    from inkcase.cases.handwriting import overruling
+
+    case = open_case(path)
+    changing = overruling.withdrawing_one_hand if withdraw else overruling.stating_one_hand
+    change = changing(case, Samples.of(case).called(name))
+    print(f"{Editor(case).make([change]) or 'That was stated already'}.")
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """`inkcase case …` for running analyzers, correcting, ranking and rerunning."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -24,14 +25,15 @@ def run(
 ) -> None:
     """Run an analyzer. A comparer weighs each questioned sample against each known writer.
 
-    A reader, or “auto”, reads every page.
+    A reader, or “auto”, reads every page. “hands” proposes which writing is by one hand.
     """
     from inkcase.cases.runs import comparisons, kinds
     from inkcase.cases.runs.kinds import title
-    from inkcase.runner.discovery import AUTO, installed
+    from inkcase.runner.discovery import AUTO, HANDS, installed
 
-    if analyzer not in (*installed().analyzers, *installed().broken, AUTO):
-        raise typer.BadParameter(f"choose from: {', '.join(installed().analyzers)}", param_hint="ANALYZER")
+    choices = [*installed().analyzers, HANDS, AUTO]
+    if analyzer not in (*choices, *installed().broken):
+        raise typer.BadParameter(f"choose from: {', '.join(choices)}", param_hint="ANALYZER")
     case = open_case(path)
     with workers(as_json, jobs) as (pool, task, out):
         if questioned:
@@ -39,8 +41,34 @@ def run(
         else:
             results = kinds.run(case, pool, analyzer, task)
         for result in results:
-            subject = title(case, result.run.plan)
-            out.finding({"finding": result.id, "subject": subject}, subject, case.finding(result.id))
+            subject, finding = title(case, result.run.plan), case.finding(result.id)
+            out.finding({"finding": result.id, "subject": subject}, subject, finding)
+            if analyzer == HANDS and not as_json:
+                for table in finding.tables:
+                    out.table(table)
+
+
+@app.command()
+def separate(
+    path: CasePath,
+    changes: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[AREA=HAND...]", help="Such as 3=A, to give area 3 to hand A first."),
+    ] = None,
+) -> None:
+    """Make the groups from “case run CASE hands” into samples, so that each hand is compared alone."""
+    from inkcase.cases.evidence.samples import Samples
+    from inkcase.cases.handwriting import separation
+
+    hands = {}
+    for change in changes or ():
+        if not (found := re.fullmatch(r"(\d{1,9})=(.*)", change)):
+            raise typer.BadParameter(f"“{change}” is not an area's number and a hand, such as 3=A")
+        hands[int(found[1])] = found[2]
+    case = open_case(path, results=True)
+    by_hand = separation.separate(case, separation.regrouped(separation.proposed_areas(case), hands))
+    for hand, own in by_hand.items():
+        print("\n  ".join((f"Hand {hand}:", *map(Samples.of(case).summary, own))))
 
 
 @app.command()
