@@ -18,7 +18,7 @@ USABLE_WHEN_READ_ONLY = """
     custody search history report reports export_originals export_results verify escape copy
     zoom_in zoom_out fit actual_pixels turn_left turn_right upright previous_page next_page
     link overlay loupe hide_marks on_left on_right swap stacked findings look notebook chart items side_panel
-    select distance angle slant level align rank keys
+    select distance angle slant level align rank survey keys
 """
 
 

@@ -59,6 +59,8 @@ class Group(Enum):
     PLACING_TOOLS = auto()
     FIGURE = auto()
     COMPARE = auto()
+    SURVEY = auto()
+    HANDS = auto()
     SIMILAR = auto()
     READ = auto()
     HELP = auto()
@@ -77,7 +79,7 @@ MENU_GROUPS = {
     Menu.EDIT: (Group.UNDO, Group.WITHDRAW, Group.COPY),
     Menu.VIEW: (Group.ZOOM, Group.TURN, Group.PAGING, Group.LOOKING, Group.SIDES, Group.PANELS),
     Menu.TOOLS: (*TOOL_GROUPS, Group.FIGURE),
-    Menu.ANALYSE: (Group.COMPARE, Group.SIMILAR, Group.READ),
+    Menu.ANALYSE: (Group.COMPARE, Group.SURVEY, Group.HANDS, Group.SIMILAR, Group.READ),
     Menu.HELP: (Group.HELP,),
 }
 SUBMENUS = {Group.THEMES: "&Theme"}

@@ -8,7 +8,7 @@ from inkcase.cases.storage.rows import Result
 from inkcase.gui.panels.workspace import CHOOSE_AN_ITEM, Workspace
 from inkcase.gui.viewer.outline_dialog import Outline, OutlineDialog
 from inkcase.runner import jobs
-from inkcase.runner.discovery import AUTO, installed
+from inkcase.runner.discovery import AUTO, HANDS, installed
 from inkcase.sdk import InkcaseError, Point, Settings, Task
 
 
@@ -47,6 +47,9 @@ class AnalysisHandlers:
         self.start(
             lambda task: comparisons.compare(self._case, pool, name, task, among_questioned=True), "Starting"
         )
+
+    def find_hands(self) -> None:
+        self.run(HANDS)
 
     def read(self, kind: str, page_id: int | None, settings: Settings | None = None) -> None:
         if page_id is None:

@@ -28,7 +28,7 @@ class CaseHandlers:
         self.view = ViewHandlers(space)
         self.bench = BenchHandlers(space)
         self.analysis = AnalysisHandlers(space)
-        self.comparison = ComparisonHandlers(space)
+        self.comparison = ComparisonHandlers(space, self.monitor)
         self.live = LiveHandlers(space, self.analysis)
         self.exports = ExportHandlers(space)
         self.history = HistoryHandlers(space, self.exports)

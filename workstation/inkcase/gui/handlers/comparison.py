@@ -1,4 +1,4 @@
-"""What goes with comparing writers: the calibration and the ranking."""
+"""What goes with comparing writers: the survey, hands, the calibration and the ranking."""
 
 from PyQt6.QtWidgets import (
     QDialog,
@@ -7,10 +7,15 @@ from PyQt6.QtWidgets import (
     QVBoxLayout,
 )
 
+from inkcase.cases.evidence import one_hand
+from inkcase.cases.evidence.samples import Samples
+from inkcase.cases.handwriting import overruling, separation
 from inkcase.cases.runs import ranking
 from inkcase.cases.storage.records import ChosenCalibration
 from inkcase.cases.storage.rows import Result
 from inkcase.gui.dialogs.forms import ask_output
+from inkcase.gui.dialogs.hands_dialog import HandsDialog
+from inkcase.gui.handlers.monitor import CaseMonitor
 from inkcase.gui.panels.workspace import Workspace
 from inkcase.gui.widgets.controls import label, scrolling
 from inkcase.gui.widgets.messages import show_message
@@ -20,8 +25,45 @@ from inkcase.validation import calibrations
 
 
 class ComparisonHandlers:
-    def __init__(self, space: Workspace) -> None:
+    def __init__(self, space: Workspace, monitor: CaseMonitor) -> None:
         self._space, self._case = space, space.case
+        self._monitor = monitor
+
+    def has_picked_ink(self) -> bool:
+        sample = self._space.current_sample
+        return sample is not None and Samples.of(self._case).ink(sample) is not None
+
+    def withdraw_ink(self) -> None:
+        if sample := self._space.current_sample:
+            self._space.edits.make_later(lambda: overruling.withdrawing_ink(self._case, sample))
+
+    def can_state_one_hand(self) -> bool:
+        sample = self._space.current_sample
+        return sample is not None and one_hand.can_be_stated(sample)
+
+    def is_one_hand(self) -> bool:
+        sample = self._space.current_sample
+        return sample is not None and one_hand.is_stated(self._case, sample)
+
+    def one_hand_words(self) -> str:
+        sample = self._space.current_sample
+        if sample and sample.about.role == "known":
+            return "This writer's specimens are all by &one hand"
+        return "This sample is all by &one hand"
+
+    def toggle_one_hand(self) -> None:
+        if sample := self._space.current_sample:
+            changing = overruling.withdrawing_one_hand if self.is_one_hand() else overruling.stating_one_hand
+            self._space.edits.make_later(lambda: changing(self._case, sample))
+
+    def separate_hands(self) -> None:
+        self._space.quick_lane.start(lambda _: separation.proposed_areas(self._case), self._offer_groups)
+
+    def _offer_groups(self, areas: list[separation.Area]) -> None:
+        dialog = HandsDialog(self._space, areas, lambda settled: separation.separate(self._case, settled))
+        dialog.pointed_at.connect(lambda area: self._space.show_page(area.page_id))
+        dialog.accepted.connect(lambda: self._space.say("No sample now holds more than one hand."))
+        self._monitor.open_form(dialog)
 
     def choose_calibration(self) -> None:
         def choose(name: str) -> None:

@@ -60,9 +60,9 @@ class EvidenceHandlers:
         )
 
     def chosen_region(self) -> Selection | None:
-        """The region that is chosen on the active page, unless it is left out or is a word."""
+        """The region that is chosen on the active page, unless it overrules the survey or is a word."""
         chosen = self._space.tools.selector.chosen
-        return chosen if isinstance(chosen, Selection) and not (chosen.exclude or chosen.word) else None
+        return chosen if isinstance(chosen, Selection) and not (chosen.overrules or chosen.word) else None
 
     def describe_region(self) -> None:
         """Turns the chosen region into a sample of its own."""

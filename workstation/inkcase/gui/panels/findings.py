@@ -19,6 +19,7 @@ from PyQt6.QtWidgets import (
 
 from inkcase.cases.runs.corrections import after_corrections, corrections_table
 from inkcase.cases.runs.kinds import finding_title, title
+from inkcase.cases.runs.running import overrulings
 from inkcase.cases.runs.standing import Standing, Standings
 from inkcase.cases.signoff.opinions import opinion_at, opinion_on
 from inkcase.cases.storage.case import Case
@@ -272,7 +273,8 @@ class FindingsPanel(QWidget):
         for plot in finding.plots:
             widgets += [PlotView(plot), label(plot.caption, size=0.85)]
         widgets += self._opinion(result)
-        widgets += [label(words) for words in (*finding.remarks, finding.legend) if words]
+        overruled = overrulings(self._case, result.run.plan)
+        widgets += [label(words) for words in (*finding.remarks, *overruled, finding.legend) if words]
         widgets += map(table_view, filter(None, (corrections_table(self._case, result), *finding.tables)))
         for figure in finding.figures:
             widgets += [_FigureView(figure), label(figure.caption, size=0.85)]

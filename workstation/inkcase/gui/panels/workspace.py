@@ -18,6 +18,7 @@ from inkcase.gui.panels.look import LookPanel
 from inkcase.gui.panels.notebook import Notebook
 from inkcase.gui.viewer.desk import Desk
 from inkcase.gui.viewer.edit_queue import EditQueue
+from inkcase.gui.viewer.survey_layer import SurveyLayer
 from inkcase.gui.viewer.tools import Toolbox
 from inkcase.gui.widgets.background import JobBar, Lane
 from inkcase.gui.widgets.controls import label, row, scrolling
@@ -51,6 +52,7 @@ class Workspace(QWidget):
         self.left, self.right = self.desk.panes
         self.edits = EditQueue(self, case)
         self.tools = Toolbox(self, case, self.desk, self.edits)
+        self.survey = SurveyLayer(case, self.pool, self.desk)
         self.chart = ChartPanel(case, self.desk, self.edits, self.lane, self.pool)
         self.notebook, self.tabs = Notebook(case, self.desk, self.edits), QTabWidget()
         self.look = LookPanel(case, self.desk)
@@ -198,7 +200,7 @@ class Workspace(QWidget):
         return sample.page_ids[:1] if (sample := self.current_sample) else ()
 
     def refresh(self) -> None:
-        for part in (self.items, self.findings, self.desk, self.chart, self.notebook, self.look):
+        for part in (self.items, self.findings, self.desk, self.survey, self.chart, self.notebook, self.look):
             part.refresh()
         self.items.follow(self._shown_place())
         self.refreshed.emit()
@@ -222,6 +224,7 @@ class Workspace(QWidget):
     def show_result(self, result_id: int) -> None:
         if self.tools.is_marking:
             self.tools.put_down.emit()
+        self.survey.show(False)  # it would hide the finding's marks
         self.show_tab(self.findings)
         self.findings.choose(result_id)
 

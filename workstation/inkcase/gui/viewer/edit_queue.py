@@ -36,6 +36,10 @@ class EditQueue(QObject):
     def make(self, *changes: Change) -> None:
         self._write(lambda: self._editor.make(changes))
 
+    def make_later(self, change: Callable[[], Change]) -> None:
+        """For a change that is slow to work out, or that may be refused."""
+        self._write(lambda: self._editor.make([change()]))
+
     def collect(self, instance: Selection, verb: str, key: str = "") -> None:
         self._write(lambda: self._editor.collect(instance, verb, key))
 

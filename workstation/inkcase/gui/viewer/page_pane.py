@@ -1,7 +1,7 @@
 """A page view that knows its case: it loads pages, and shows what has been drawn on them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QSizePolicy, QToolButton, QVBoxLayout, QWidget
@@ -16,13 +16,21 @@ from inkcase.gui.viewer.page_view import PageView
 from inkcase.gui.widgets.background import Lane
 from inkcase.gui.widgets.controls import label, row
 from inkcase.gui.widgets.text import shorten, tooltip
-from inkcase.imaging.display.drawing import Label, Sketch, region_mark
-from inkcase.imaging.display.rendering import Scene
+from inkcase.imaging.display.drawing import Label, Sketch, handwriting_marks, region_mark
+from inkcase.imaging.display.rendering import Pyramid, Scene
 from inkcase.imaging.display.view_settings import UNFILTERED, Filters, Overlay
+from inkcase.ink.colour import format_colour
 from inkcase.sdk import Mark, Region, box
 
 Drawn = Annotation | Selection
 LONGEST_NOTE = 260  # characters; the tooltip has the rest
+
+
+@dataclass(frozen=True)
+class ShownSurvey:
+    words: str = ""  # under the page
+    marks: Sequence[Mark] = ()
+    highlights: Pyramid | None = None
 
 
 class PagePane(QWidget):
@@ -41,13 +49,15 @@ class PagePane(QWidget):
         self._filters: dict[int | None, Filters] = {}
         self._turns: dict[int | None, float] = {}
         self._found: Mapping[int, Sequence[Mark]] = {}
+        self._survey = ShownSurvey()
         self._loaded: object = None
         self._then: Callable[[], object] | None = None
         self.view, self.lane = PageView(empty_text), Lane(self)
         self.lane.failed.connect(lambda error: self.view.show_message(str(error)))
         self.title, self.scale = label(bold=True, wrap=False), label(wrap=False)
-        self.notes = label(size=0.9)
-        self.notes.setContentsMargins(6, 2, 6, 2)
+        self.notes, self.survey_words = label(size=0.9), label(size=0.9)
+        for words in (self.notes, self.survey_words):
+            words.setContentsMargins(6, 2, 6, 2)
         self.banner = label(size=0.9, wrap=False)
         self.banner.setAutoFillBackground(True)
         self.banner.setBackgroundRole(self.palette().ColorRole.Highlight)
@@ -70,6 +80,7 @@ class PagePane(QWidget):
         column.setSpacing(0)
         column.addLayout(header)
         column.addWidget(self.view, 1)
+        column.addWidget(self.survey_words)
         column.addWidget(self.notes)
         QVBoxLayout(self.view).addWidget(self.banner, alignment=Qt.AlignmentFlag.AlignTop)  # over the page
         self.view.moved.connect(self._show_scale)
@@ -102,6 +113,11 @@ class PagePane(QWidget):
     def show_marks(self, marks: Mapping[int, Sequence[Mark]]) -> None:
         """A finding's marks, by page; they stay while the pages are turned."""
         self._found = marks
+        self.refresh()
+
+    def show_survey(self, survey: ShownSurvey) -> None:
+        """While there is one, it takes the place of a finding's marks."""
+        self._survey = survey
         self.refresh()
 
     def show_page(self, page_id: int | None, then: Callable[[], object] | None = None) -> None:
@@ -183,6 +199,9 @@ class PagePane(QWidget):
         self.view.dpi = self._case.dpi(self.page_id) if self.page_id else None
         self._show_scale()
         self._show_notes()
+        self.survey_words.setText(self._survey.words)
+        self.survey_words.setVisible(bool(self._survey.words))
+        self.view.highlights = None if self.bare else self._survey.highlights
         if self.page_id is None:
             self.title.setText(" ")
             return
@@ -192,10 +211,13 @@ class PagePane(QWidget):
             names.insert(0, sample.about.label)
         self.title.setText(" · ".join(names))
         self.title.setToolTip(tooltip(f"{self.title.text()}\n{self._case.scale_words(self.page_id)}"))
-        marks, sketch = [] if self.bare else list(self._found.get(self.page_id, ())), self.pointing
+        found = self._survey.marks if self._survey.words else self._found.get(self.page_id, ())
+        marks, sketch = [] if self.bare else list(found), self.pointing
         for each in self.drawn().values():
             if isinstance(each, Annotation):
                 sketch += self.sketch_of(each)
+            elif each.handwritten:
+                marks += [*handwriting_marks(each.region), *self._outline(each.region, "handwriting", False)]
             else:
                 marks += self._outline(
                     each.region, "left out" if each.exclude else each.word or "region", each.exclude
@@ -227,7 +249,9 @@ class PagePane(QWidget):
         """So that a filtered or overlaid page is never taken for the original."""
         over = f"{self._case.page_name(self.overlay.page_id)} laid over" if self.overlay else ""
         filters = str(self.seen().filters) if self.page_id else ""
-        words = "; ".join(filter(None, (over, filters, "marks hidden" if self.bare else "")))
+        ink = Samples.of(self._case).ink(sample) if (sample := self.sample) else None
+        picked = f"only ink {format_colour(ink)} is compared" if ink else ""
+        words = "; ".join(filter(None, (over, filters, picked, "marks hidden" if self.bare else "")))
         self.banner.setText(words)
         self.banner.setToolTip(tooltip(words))
         self.banner.setVisible(bool(words and self.page_id))

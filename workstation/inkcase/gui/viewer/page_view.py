@@ -26,6 +26,7 @@ from inkcase.gui.widgets.painting import as_image, as_polygon, as_transform, pai
 from inkcase.gui.widgets.themes import is_dark
 from inkcase.imaging.display.drawing import STYLES, Sketch
 from inkcase.imaging.display.rendering import Pyramid, Scene
+from inkcase.imaging.display.surveys import highlighted
 from inkcase.imaging.display.view_settings import Placing
 from inkcase.imaging.scale import scale_bar
 from inkcase.ink import regions
@@ -58,6 +59,7 @@ class PageView(QWidget):
         self.scene: Scene | None = None
         self.dpi: float | None = None
         self.marks: Sequence[Mark] = ()
+        self.highlights: Pyramid | None = None  # a survey's strokes
         self.sketch = Sketch()
         self.gesture = Gesture()
         self.loupe = False
@@ -178,7 +180,11 @@ class PageView(QWidget):
         for page, own in layers:
             paper.addPolygon(as_polygon(map(own, box(0, 0, page.width, page.height))))
         fine = math.ceil(size[0] * density), math.ceil(size[1] * density)
-        image = as_image(_pixels := scene.render(placing.then(Placing(density)), fine))
+        on_screen = placing.then(Placing(density))
+        pixels = scene.render(on_screen, fine)
+        if self.highlights:
+            pixels = highlighted(pixels, self.highlights.render(on_screen, fine))
+        image = as_image(pixels)
         image.setDevicePixelRatio(density)
         painter.fillRect(0, 0, *size, self._desk())
         painter.save()

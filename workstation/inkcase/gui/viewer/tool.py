@@ -8,6 +8,8 @@ class Tool(Enum):
     COLLECT = auto()
     REGION = auto()
     EXCLUDE = auto()
+    HANDWRITING = auto()
+    INK = auto()
     DISTANCE = auto()
     ANGLE = auto()
     SLANT = auto()

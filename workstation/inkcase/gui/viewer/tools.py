@@ -7,7 +7,9 @@ from functools import partial
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from inkcase.cases.bench import annotations
-from inkcase.cases.bench.editing import adding
+from inkcase.cases.bench.editing import Change, adding
+from inkcase.cases.evidence.samples import Samples
+from inkcase.cases.handwriting.overruling import picking_ink
 from inkcase.cases.storage.bench_records import Annotation, Shape
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import Selection
@@ -20,7 +22,8 @@ from inkcase.gui.viewer.page_pane import PagePane
 from inkcase.gui.viewer.tool import Tool
 from inkcase.imaging.display.drawing import Label, Sketch
 from inkcase.ink import regions
-from inkcase.sdk import InkcaseError, Point
+from inkcase.ink.colour import colour_at
+from inkcase.sdk import InkcaseError, Point, Region
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ DRAWINGS = {  # for every tool but Select, which draws nothing
     Tool.COLLECT: _BOX,
     Tool.REGION: _BOX,
     Tool.EXCLUDE: _BOX,
+    Tool.HANDWRITING: _BOX,
+    Tool.INK: _Drawing("note", points=1),
     Tool.DISTANCE: _Drawing("distance"),
     Tool.ANGLE: _Drawing("angle", points=3),
     Tool.SLANT: _Drawing("slant"),
@@ -92,7 +97,7 @@ class Toolbox(QObject):
     @property
     def is_marking(self) -> bool:
         """The tool in hand is for the examiner's own work, and not for what an analyzer is given."""
-        return self.in_hand not in (Tool.SELECT, Tool.REGION, Tool.EXCLUDE)
+        return self.in_hand not in (Tool.SELECT, Tool.REGION, Tool.EXCLUDE, Tool.HANDWRITING, Tool.INK)
 
     def escape(self) -> None:
         """Give up what is being drawn or, failing that, the tool."""
@@ -121,6 +126,10 @@ class Toolbox(QObject):
             self.said.emit(f"{self._instructions}.")
         elif tool in (Tool.REGION, Tool.EXCLUDE):
             self._edits.make(adding(case, Selection(page_id, region, exclude=tool is Tool.EXCLUDE)))
+        elif tool is Tool.HANDWRITING:
+            self._edits.make(adding(case, Selection(page_id, region, handwritten=True)))
+        elif tool is Tool.INK:
+            self._edits.make_later(partial(self._picking_ink, page_id, points[0]))
         elif tool is Tool.SCALE:
             bench_forms.ask_scale(
                 pane,
@@ -140,6 +149,12 @@ class Toolbox(QObject):
             bench_forms.ask_text(pane, self._mark(tool, pane, points), partial(self._keep, pane))
         else:
             self._keep(pane, self._mark(tool, pane, points))
+
+    def _picking_ink(self, page_id: int, point: Point) -> Change:
+        """For the sample that the stroke belongs to."""
+        sample = Samples.of(self._case).owner(page_id, Region(int(point[0]), int(point[1]), 1, 1))
+        pixels = self._desk.pages.pyramid(page_id).levels[0]
+        return picking_ink(self._case, sample, colour_at(pixels, point))
 
     def _keep(self, pane: PagePane, mark: Annotation) -> None:
         pane.view.sketch += pane.sketch_of(mark)  # until it comes back from the case
