@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import product
+from string import ascii_uppercase
 
 import cv2
 import numpy as np
@@ -92,7 +93,7 @@ class Shades:
             for corners, shade in zip(
                 sample.features.get("corners", ()), sample.features.get("shades", ()), strict=True
             ):
-                hand = labels.setdefault(shade, "ABCD"[len(labels)])
+                hand = labels.setdefault(shade, ascii_uppercase[len(labels)])
                 areas.append(HandArea(index, hand, tuple(map(tuple, corners.tolist()))))
         return areas, {index: sample.refusal for index, sample in enumerate(described) if sample.refusal}
 

@@ -111,7 +111,7 @@ def test_a_run_of_hands_is_kept_reported_reproduced_and_goes_stale(on_case, bund
     for said in (
         "are proposals",
         "C 4 part of Q1, page 4",
-        "4: hand C",
+        "4: C",
         "Each pair of hands",
         "told apart by shade",
     ):
@@ -145,6 +145,25 @@ def test_hands_that_the_examiner_joins_are_not_parted_again(on_case, bundle, bla
     on_case("separate", "4=a", "5=D")
     found = objects(on_case("run", "shades", "--json"))
     assert [(each["subject"][:2], each["log10_lr"]) for each in found] == [("Q1", 2), ("Q2", -2), ("Q3", -2)]
+
+
+@pytest.mark.parametrize("rejoined", ["Q2", "Q3"])
+def test_a_statement_of_one_hand_lapses_when_pages_or_a_region_rejoin(on_case, bundle, black, rejoined):
+    on_case("add", bundle, "--role", "questioned")
+    on_case("add", black, "--writer", "Smith")
+    on_case("run", "hands")
+    on_case("separate")
+    on_case("one-hand", "Q1")
+    on_case("item", rejoined, "--rejoin")
+    assert objects(on_case("run", "shades", "--json"))[0]["status"] == "unsuitable"
+
+
+def test_pages_that_are_set_apart_keep_the_picked_ink(on_case, case, bundle):
+    on_case("add", bundle, "--role", "questioned")
+    on_case("ink", "Q1", "--colour", "3246C8", "--page", 2)
+    on_case("item", "Q1", "--pages", 2, "--writer", "Smith")
+    case.refresh()
+    assert [each.ink for each in Samples.of(case).handwriting] == [BLUE] * 5
 
 
 def test_a_writers_several_hands_become_writers(on_case, bundle, black):

@@ -61,7 +61,7 @@ def test_several_hands_are_shown_and_can_be_overruled(user):
 
 def test_proposed_groups_are_changed_and_made_into_samples(user):
     user.press("hands")
-    assert "are proposals" in user.words() and labels(user.space.left) == ["1: hand A"]
+    assert "are proposals" in user.words() and labels(user.space.left) == ["1: A"]
     user.press("separate hands")
     table = user.dialog().table
     table.cellClicked.emit(2, 0)

@@ -47,6 +47,7 @@ def hands(
     from inkcase.runner.discovery import installed
     from inkcase.runner.hands import PROPOSALS, hands_of_files
     from inkcase.sdk import InkcaseError
+    from inkcase.sdk.serialization import to_json_value
 
     analyzer, paths = installed().get(installed().hand_finder()), scans_in(files)
     with workers(as_json, jobs) as (pool, task, out):
@@ -61,7 +62,7 @@ def hands(
                 words = f"hand {found.areas[0].hand}"
             else:
                 words = "; ".join(f"hand {area.hand} at {_place(area.corners)}" for area in found.areas)
-            areas = [{"hand": area.hand, "corners": area.corners} for area in found.areas]
+            areas = [{"hand": area.hand, "corners": to_json_value(area.corners)} for area in found.areas]
             _page_answer(out, path, page, {"hands": areas}, words, found.refusal)
         if labels and not as_json:
             print(f"Hands: {len(labels)}. {PROPOSALS}")

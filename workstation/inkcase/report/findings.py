@@ -204,9 +204,14 @@ class Findings:
         self._provenance(result)
         for plot in finding.plots:
             self.out.plot(plot)
-        pictured = self._hand_pages if result.run.plan.kind == HANDS else self._pages
-        pictured(result.run.plan, finding.marks, finding.legend)
-        self._tables(result, finding)
+        plan = result.run.plan
+        pictured = self._hand_pages if plan.kind == HANDS else self._pages
+        if plan.kind == HANDS or "parts" in finding.data:  # the tables are the result
+            self._tables(result, finding)
+            pictured(plan, finding.marks, finding.legend)
+        else:
+            pictured(plan, finding.marks, finding.legend)
+            self._tables(result, finding)
         self.out.images(finding.figures)
 
     def _nothing(self, results: list[Result]) -> None:

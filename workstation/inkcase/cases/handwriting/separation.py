@@ -10,6 +10,7 @@ from inkcase.cases.runs.hands import area_names
 from inkcase.cases.runs.standing import Standings
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.records import OneHand
+from inkcase.cases.storage.rows import Result
 from inkcase.files.names import normalized
 from inkcase.ink import regions
 from inkcase.runner.discovery import HANDS
@@ -28,15 +29,20 @@ class Area:
     hand: str  # the examiner's
 
 
-def proposed_areas(case: Case) -> list[Area]:
-    """Those of the current run of hands. Its finding numbers them from 1."""
-    standings = Standings(case)
+def proposal(case: Case) -> Result:
+    """The result of the current run of hands."""
     runs = [each for each in case.results.values() if each.run.plan.kind == HANDS and each.status == "ok"]
     if not runs:
         raise InkcaseError("No groups have been proposed yet. Group the writing by hand first.")
-    if caveat := standings.of(runs[-1]).caveat:
+    if caveat := Standings(case).of(runs[-1]).caveat:
         raise InkcaseError(f"The proposed groups no longer hold ({caveat}). Group the writing by hand again.")
-    plan, found = runs[-1].run.plan, case.finding(runs[-1].id).data["hands"]
+    return runs[-1]
+
+
+def proposed_areas(case: Case) -> list[Area]:
+    """The proposal's finding numbers them from 1."""
+    result = proposal(case)
+    plan, found = result.run.plan, case.finding(result.id).data["hands"]
     proposed, samples = [from_json_value(HandArea, each) for each in found], Samples.of(case)
     areas = []
     for area, name in zip(proposed, area_names(case, plan, proposed), strict=True):

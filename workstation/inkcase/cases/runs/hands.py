@@ -23,7 +23,7 @@ from inkcase.sdk.handwriting import HandArea
 from inkcase.sdk.serialization import to_json_value
 
 TITLE = "Hands in the case"
-LEGEND = "Each outline holds writing that seems to be by one hand, with its area's number and its hand."
+LEGEND = "Each outline holds writing that seems to be by one hand. “1: A” is area 1, by hand A."
 
 
 def area_names(case: Case, plan: Plan, areas: Sequence[HandArea]) -> list[str]:
@@ -36,7 +36,7 @@ def area_names(case: Case, plan: Plan, areas: Sequence[HandArea]) -> list[str]:
 def _marks(case: Case, plan: Plan, areas: Sequence[HandArea]) -> Iterator[Mark]:
     by_page = defaultdict(list)
     for number, area in enumerate(areas, 1):
-        outline = Outline(area.corners, f"{number}: hand {area.hand}", sample=area.sample)
+        outline = Outline(area.corners, f"{number}: {area.hand}", sample=area.sample)
         by_page[case.pages[plan.inputs[area.sample].page_id]].append(outline)
     for page, outlines in by_page.items():
         yield from labelled(outlines, page.width, page.height)

@@ -127,6 +127,8 @@ class OneHand(Record):
     stored_name = "onehand"
     subject: str  # as the log names it, such as "Q1"
     samples: tuple[str, ...]  # their keys
+    page_ids: tuple[int, ...]  # their pages at the time
+    cut_out: tuple[str, ...]  # the keys of the regions of those pages that were then other samples
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtCore import QPoint, QSize, pyqtSignal
 from PyQt6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from inkcase.cases.handwriting.separation import Area, regrouped
@@ -15,6 +15,7 @@ EXPLANATION = (
     "letter. OK splits each sample that holds several hands, so that each hand is compared on its own."
 )
 HAND_COLUMN = 1
+SIZE = QSize(350, 520)
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,9 @@ class HandsDialog(Form[_Nothing]):
         self.table.cellClicked.connect(lambda row, _: self.pointed_at.emit(areas[row]))
         self.explain(EXPLANATION)
         self.rows.insertRow(1, self.table)
-        self.resize(self.minimumWidth(), 420)
+        self.setMinimumWidth(SIZE.width())
+        self.resize(SIZE)
+        self.move(parent.mapToGlobal(QPoint(parent.width() - SIZE.width(), 0)))  # clear of the pages
 
     def _remember(self, number: int, hand: str) -> None:
         self._hands[number] = hand

@@ -60,6 +60,7 @@ class ComparisonHandlers:
         self._space.quick_lane.start(lambda _: separation.proposed_areas(self._case), self._offer_groups)
 
     def _offer_groups(self, areas: list[separation.Area]) -> None:
+        self._space.show_result(separation.proposal(self._case).id)  # its marks number the areas
         dialog = HandsDialog(self._space, areas, lambda settled: separation.separate(self._case, settled))
         dialog.pointed_at.connect(lambda area: self._space.show_page(area.page_id))
         dialog.accepted.connect(lambda: self._space.say("No sample now holds more than one hand."))

@@ -14,7 +14,7 @@ from inkcase.gui.widgets.background import Lane
 from inkcase.imaging.display.rendering import Pyramid
 from inkcase.imaging.display.surveys import LEGEND, highlighter, survey_marks
 from inkcase.runner.pool import Pool
-from inkcase.sdk import Finding, InkcaseError, Task
+from inkcase.sdk import Finding, Task
 
 NOT_COMPARED = (
     "Nothing here is compared: it is a signature, or withdrawn, or other pages' regions stand for it."
@@ -22,10 +22,7 @@ NOT_COMPARED = (
 
 
 def _surveyed(case: Case, pool: Pool, inputs: tuple[Input, ...], task: Task) -> ShownSurvey:
-    try:
-        found = [(each.area, each.survey) for each in surveys.survey(case, pool, inputs, task)]
-    except InkcaseError as error:
-        return ShownSurvey(f"⚠ The survey failed. {error}")
+    found = [(each.area, each.survey) for each in surveys.survey(case, pool, inputs, task)]
     lines = [
         f"⚠ {input_name(case, each)}: {Finding.unsuitable(survey.refusal).statement}"
         for each, (_, survey) in zip(inputs, found, strict=True)
@@ -38,6 +35,10 @@ def _surveyed(case: Case, pool: Pool, inputs: tuple[Input, ...], task: Task) -> 
     )
 
 
+def _show_failure(pane: PagePane, error: BaseException) -> None:
+    pane.show_survey(ShownSurvey(f"⚠ The survey failed. {error}"))
+
+
 class SurveyLayer(QObject):
     def __init__(self, case: Case, pool: Pool, desk: Desk) -> None:
         super().__init__(desk)
@@ -45,7 +46,8 @@ class SurveyLayer(QObject):
         self.shown = False
         self._lanes = {pane: Lane(self) for pane in desk.panes}
         self._asked: dict[PagePane, tuple[Input, ...] | None] = dict.fromkeys(desk.panes)
-        for pane in desk.panes:
+        for pane, lane in self._lanes.items():
+            lane.failed.connect(partial(_show_failure, pane))
             pane.turned_to.connect(self.refresh)
 
     def show(self, shown: bool) -> None:

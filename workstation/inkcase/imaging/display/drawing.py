@@ -8,7 +8,7 @@ from inkcase.sdk import Mark, Plot, Point, Region, Tone, box
 
 TEXT_HEIGHT = 0.8  # the font size, as a share of the height of a text mark
 BASELINE = 0.36  # below the middle of the text, in font sizes
-DOUBLE_GAP = 14  # page pixels between the lines of a double box
+DOUBLE_GAP = 0.02  # between the lines of a double box, as a share of its longer side
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def region_mark(region: Region, excluded: bool) -> Mark:
 
 def handwriting_marks(region: Region) -> list[Mark]:
     """A double box, for a region that the examiner says is handwriting."""
-    gap = min(DOUBLE_GAP, region.width / 4, region.height / 4)
+    gap = min(DOUBLE_GAP * max(region.width, region.height), region.width / 4, region.height / 4)
     inner = box(region.x + gap, region.y + gap, region.width - 2 * gap, region.height - 2 * gap)
     return [region_mark(region, False), Mark("polygon", inner)]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from inkcase.ink import regions
 from inkcase.sdk import Mark, Point, Region, Tone, box
 
-LABEL_HEIGHT = 1 / 40  # of the page's longer side
+LABEL_HEIGHT = 1 / 30  # of the page's longer side
 LETTER_WIDTH = 0.47  # of a label's height
-SHRINKS = (1, 0.75, 0.55)  # a label is made smaller where it finds no room
+SHRINKS = (1, 0.75, 0.55, 0.4)  # a label is made smaller where it finds no room
 
 
 @dataclass(frozen=True)

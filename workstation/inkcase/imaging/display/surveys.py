@@ -15,7 +15,7 @@ from inkcase.sdk.handwriting import Survey
 Surveys = Sequence[tuple[Region, Survey]]  # those of one page, each with the area that it spans
 LEGEND = "Highlighted strokes are compared. Solid outlines are used, and dashed ones are set aside."
 HIGHLIGHT = (255, 225, 70)
-HALO = 1 / 350  # the highlighter's width round a stroke, as a share of the page's longer side
+HALO = 1 / 160  # the highlighter's width round a stroke, as a share of the page's longer side
 
 
 def survey_marks(surveys: Surveys, width: int, height: int) -> list[Mark]:
