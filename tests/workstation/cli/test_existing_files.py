@@ -19,6 +19,8 @@ WRITERS = {
     "compare": ("compare q.png same.png --csv out/a.csv", "out/a.csv", "same.png"),
     "compare --pairs": ("compare --pairs pairs.csv --csv out/a.csv", "out/a.csv", "pairs.csv"),
     "read": ("read sudoku sudoku.png --overlay out", "out/sudoku-1.png", "sudoku.png"),
+    "survey": ("survey q.png -o out/a.png", "out/a.png", "q.png"),
+    "survey --output FOLDER": ("survey q.png -o out", "out/q-1.png", "q.png"),
     "live": ("live film.mp4 -o out/a.mp4", "out/a.mp4", "film.mp4"),
     "validate": ("validate lab -o out/a.pdf", "out/a.pdf", "lab/0-0.png"),
     "case rank": ("case rank a.inkcase --csv out/a.csv", "out/a.csv", "q.png"),
@@ -29,10 +31,10 @@ WRITERS = {
     "case reports": ("case reports a.inkcase R1 -o out/a.pdf", "out/a.pdf", "q.png"),
 }
 NEVER_REPLACE = {"case new", "calibrate", "demo"}  # their own tests show that
-NAMES_NO_OUTPUT = {"analyzers", "solve"}
+NAMES_NO_OUTPUT = {"analyzers", "hands", "solve"}
 CHANGE_ONLY_THE_CASE = {
-    "add", "contents", "correct", "custody", "history", "item", "lock", "opinion", "region", "rerun",
-    "review", "run", "search", "set", "show", "uncover", "verify",
+    "add", "contents", "correct", "custody", "history", "ink", "item", "lock", "one-hand", "opinion",
+    "region", "rerun", "review", "run", "search", "separate", "set", "show", "uncover", "verify",
 }  # fmt: skip
 
 
@@ -52,7 +54,11 @@ def inputs(tmp_path_factory, scans, analysed_file, lab):
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_a_file_is_replaced_only_with_overwrite_and_never_an_input_or_a_case(name, inputs, inkcase, tmp_path):
+def test_a_file_is_replaced_only_with_overwrite_and_never_an_input_or_a_case(
+    name, inputs, inkcase, tmp_path, request
+):
+    if name.startswith("survey"):
+        request.getfixturevalue("shades_plugin")
     shutil.copytree(inputs, tmp_path, dirs_exist_ok=True)
     command, target, an_input = WRITERS[name]
     words, target = command.split(), Path(target)
