@@ -132,9 +132,9 @@ def faulty_plugins(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def shades_plugin(tmp_path, monkeypatch):
-    """Makes the analyzer of tests/support/shades.py the only one that is installed."""
-    with _installing("shades", ["shades = tests.support.shades:SHADES"], tmp_path, monkeypatch):
-        for name in installed().analyzers.keys() - {"shades"}:
+def inks_plugin(tmp_path, monkeypatch):
+    """Makes the analyzer of tests/support/inks.py the only one that is installed."""
+    with _installing("inks", ["inks = tests.support.inks:INKS"], tmp_path, monkeypatch):
+        for name in installed().analyzers.keys() - {"inks"}:
             del installed().analyzers[name]
         yield

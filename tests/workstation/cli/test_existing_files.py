@@ -58,7 +58,7 @@ def test_a_file_is_replaced_only_with_overwrite_and_never_an_input_or_a_case(
     name, inputs, inkcase, tmp_path, request
 ):
     if name.startswith("survey"):
-        request.getfixturevalue("shades_plugin")
+        request.getfixturevalue("inks_plugin")
     shutil.copytree(inputs, tmp_path, dirs_exist_ok=True)
     command, target, an_input = WRITERS[name]
     words, target = command.split(), Path(target)

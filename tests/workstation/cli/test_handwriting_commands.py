@@ -13,22 +13,22 @@ from inkcase.imaging.display.surveys import HIGHLIGHT
 from inkcase.ink import regions
 from inkcase.runner.discovery import installed
 from inkcase.sdk import Task
-from tests.support import samples, shades
+from tests.support import inks, samples
+from tests.support.inks import BLACK, BLOCKS, BLUE, PRINT, RED
 from tests.support.samples import objects
-from tests.support.shades import BLACK, BLOCKS, BLUE, PRINT, RED
 
-pytestmark = pytest.mark.usefixtures("shades_plugin")
+pytestmark = pytest.mark.usefixtures("inks_plugin")
 LOWER = tuple(vars(BLOCKS[1]).values())
 
 
 @pytest.fixture
 def bundle(tmp_path):
-    return shades.save(tmp_path / "bundle.tif", [BLACK], [BLUE], [], [BLACK, RED], [BLUE])
+    return inks.save(tmp_path / "bundle.tif", [BLACK], [BLUE], [], [BLACK, RED], [BLUE])
 
 
 @pytest.fixture
 def black(tmp_path):
-    return shades.save(tmp_path / "black.tif", [BLACK])
+    return inks.save(tmp_path / "black.tif", [BLACK])
 
 
 @pytest.fixture
@@ -71,7 +71,7 @@ def test_without_an_analyzer_for_it_the_cause_is_named(inkcase, black):
 
 
 def test_a_survey_lists_areas_and_highlights_only_what_is_compared(inkcase, bundle, tmp_path):
-    form = shades.save(tmp_path / "form.tif", [PRINT, BLUE])
+    form = inks.save(tmp_path / "form.tif", [PRINT, BLUE])
     (line,) = objects(inkcase("survey", form, "--json", "-o", "s.png"))
     assert [(a["kind"], a["used"]) for a in line["areas"]] == [("print", False), ("Latin handwriting", True)]
     lit = (np.asarray(Image.open(tmp_path / "s.png")) == HIGHLIGHT).all(axis=2)
@@ -85,7 +85,7 @@ def test_a_survey_lists_areas_and_highlights_only_what_is_compared(inkcase, bund
 
 def test_several_hands_give_a_result_each_unless_one_hand_is_stated(inkcase, bundle, black, tmp_path):
     (line,) = objects(inkcase("compare", bundle, black, "--json"))
-    assert (line["status"], line["method"], line["log10_lr"]) == ("unsuitable", "shades", None)
+    assert (line["status"], line["method"], line["log10_lr"]) == ("unsuitable", "inks", None)
     assert [part["log10_lr"] for part in line["parts"]] == [2, -2, -2]
     (tmp_path / "pairs.csv").write_text("questioned,known\nbundle.tif,black.tif\n")
     words = inkcase("compare", "--pairs", "pairs.csv", "--csv", "out.csv").stdout
@@ -104,7 +104,7 @@ def test_a_run_of_hands_is_kept_reported_reproduced_and_goes_stale(on_case, bund
     on_case("add", black, "--writer", "Smith")
     words = on_case("run", "hands").stdout
     assert "3 hands" in words and "Q1, page 3 was left out, because it is blank." in words
-    on_case("run", "shades")
+    on_case("run", "inks")
     assert sum("Measured" in each["action"] for each in objects(on_case("history", "--log", "--json"))) == 6
     assert [each["verdict"] for each in objects(on_case("rerun", "--json"))] == ["reproduces"] * 2
     text = report_text(on_case, tmp_path)
@@ -135,7 +135,7 @@ def test_the_groups_become_samples_that_are_compared_apart(on_case, bundle, blac
         "Q2 (questioned) is pages 2, 5 of Q1" in words
         and "Q3 (questioned) is a region of Q1, page 4" in words
     )
-    assert [each["log10_lr"] for each in objects(on_case("run", "shades", "--json"))] == [2, -2, -2]
+    assert [each["log10_lr"] for each in objects(on_case("run", "inks", "--json"))] == [2, -2, -2]
 
 
 def test_hands_that_the_examiner_joins_are_not_parted_again(on_case, bundle, black):
@@ -143,7 +143,7 @@ def test_hands_that_the_examiner_joins_are_not_parted_again(on_case, bundle, bla
     on_case("add", black, "--writer", "Smith")
     on_case("run", "hands")
     on_case("separate", "4=a", "5=D")
-    found = objects(on_case("run", "shades", "--json"))
+    found = objects(on_case("run", "inks", "--json"))
     assert [(each["subject"][:2], each["log10_lr"]) for each in found] == [("Q1", 2), ("Q2", -2), ("Q3", -2)]
 
 
@@ -155,7 +155,7 @@ def test_a_statement_of_one_hand_lapses_when_pages_or_a_region_rejoin(on_case, b
     on_case("separate")
     on_case("one-hand", "Q1")
     on_case("item", rejoined, "--rejoin")
-    assert objects(on_case("run", "shades", "--json"))[0]["status"] == "unsuitable"
+    assert objects(on_case("run", "inks", "--json"))[0]["status"] == "unsuitable"
 
 
 def test_pages_that_are_set_apart_keep_the_picked_ink(on_case, case, bundle):
@@ -171,7 +171,7 @@ def test_a_writers_several_hands_become_writers(on_case, bundle, black):
     on_case("add", bundle, "--writer", "Smith")
     on_case("run", "hands")
     on_case("separate")
-    found = {each["subject"]: each["log10_lr"] for each in objects(on_case("run", "shades", "--json"))}
+    found = {each["subject"]: each["log10_lr"] for each in objects(on_case("run", "inks", "--json"))}
     assert found == {
         f"Q1 and writer Smith (hand {h})": ratio for h, ratio in zip("ABC", (2, -2, -2), strict=True)
     }
@@ -180,14 +180,14 @@ def test_a_writers_several_hands_become_writers(on_case, bundle, black):
 def test_a_statement_of_one_hand_is_kept_and_lapses_with_a_new_specimen(on_case, bundle, black, tmp_path):
     on_case("add", black, "--role", "questioned")
     on_case("add", bundle, "--writer", "Smith")
-    on_case("run", "shades")
+    on_case("run", "inks")
     assert "not been stated" in on_case("one-hand", "K1", "--withdraw", status=1).stderr
     on_case("one-hand", "K1")
     assert standings(on_case) == ["stale: what is stated to be by one hand has changed"]
-    assert objects(on_case("run", "shades", "--json"))[0]["log10_lr"] == 2
+    assert objects(on_case("run", "inks", "--json"))[0]["log10_lr"] == 2
     assert "stated that one hand wrote all of the known specimens" in report_text(on_case, tmp_path)
-    on_case("add", shades.save(tmp_path / "red.tif", [RED]), "--writer", "Smith")
-    assert objects(on_case("run", "shades", "--json"))[0]["status"] == "unsuitable"
+    on_case("add", inks.save(tmp_path / "red.tif", [RED]), "--writer", "Smith")
+    assert objects(on_case("run", "inks", "--json"))[0]["status"] == "unsuitable"
     assert {each["verdict"] for each in objects(on_case("rerun", "--json"))} == {"reproduces"}
     on_case("item", "K2", "--role", "other")
     assert "is not compared" in on_case("one-hand", "X1", status=1).stderr
@@ -195,15 +195,15 @@ def test_a_statement_of_one_hand_is_kept_and_lapses_with_a_new_specimen(on_case,
 
 def test_a_region_of_handwriting_and_a_picked_ink_reach_the_analyzer(on_case, scans, tmp_path):
     def compared():
-        return objects(on_case("run", "shades", "--json"))[0]
+        return objects(on_case("run", "inks", "--json"))[0]
 
-    on_case("add", shades.save(tmp_path / "form.tif", [BLUE, PRINT]), "--role", "questioned")
-    on_case("add", shades.save(tmp_path / "blue.tif", [BLUE]), "--writer", "Smith")
+    on_case("add", inks.save(tmp_path / "form.tif", [BLUE, PRINT]), "--role", "questioned")
+    on_case("add", inks.save(tmp_path / "blue.tif", [BLUE]), "--writer", "Smith")
     assert compared()["log10_lr"] == 2
     on_case("region", "Q1", *LOWER, "--handwriting", "--exclude", status=2)
     on_case("region", "Q1", *LOWER, "--handwriting")
     assert standings(on_case) == ["stale: the regions have changed"] and len(compared()["parts"]) == 2
-    y, x = np.argwhere((shades.page(BLUE) == BLUE).all(axis=2))[0]
+    y, x = np.argwhere((inks.page(BLUE) == BLUE).all(axis=2))[0]
     assert "no stroke" in on_case("ink", "Q1", "--at", 5, 5, status=1).stderr
     on_case("ink", "Q1", "--at", x, y)
     assert standings(on_case)[1] == "stale: the picked ink has changed" and compared()["log10_lr"] == 2
@@ -219,7 +219,7 @@ def test_a_region_of_handwriting_and_a_picked_ink_reach_the_analyzer(on_case, sc
 def test_an_input_with_no_overruling_has_the_cache_key_that_it_had(case, pool, black):
     samples.add(case, pool, black)
     (page,) = Samples.of(case).handwriting
-    cache = FeatureCache(case, pool, shades.SHADES, {}, Task())
+    cache = FeatureCache(case, pool, inks.INKS, {}, Task())
     as_before = (
         f'{{"item_id":1,"page_id":1,"page":1,"sha256":"{page.sha256}","dpi":300.0,'
         '"region":null,"excluded":[],"signature":false,"excerpt":""}'

@@ -6,15 +6,15 @@ import pytest
 from inkcase.cases.evidence.samples import Samples
 from inkcase.gui.dialogs.hands_dialog import HAND_COLUMN
 from inkcase.ink import regions
-from tests.support import samples, shades
-from tests.support.shades import BLACK, BLOCKS, BLUE, PRINT, RED
+from tests.support import inks, samples
+from tests.support.inks import BLACK, BLOCKS, BLUE, PRINT, RED
 
 
 @pytest.fixture
-def user(shades_plugin, user, case, pool, tmp_path):
-    bundle = shades.save(tmp_path / "bundle.tif", [BLUE, PRINT], [BLACK, RED], [])
+def user(inks_plugin, user, case, pool, tmp_path):
+    bundle = inks.save(tmp_path / "bundle.tif", [BLUE, PRINT], [BLACK, RED], [])
     samples.add(case, pool, bundle, "questioned")
-    samples.add(case, pool, shades.save(tmp_path / "k.tif", [BLACK]), "known", "Smith")
+    samples.add(case, pool, inks.save(tmp_path / "k.tif", [BLACK]), "known", "Smith")
     user.open(case)
     return user
 
@@ -33,7 +33,7 @@ def test_the_survey_follows_each_overruling_and_its_undoing(user):
     user.drag(*regions.corners(BLOCKS[1]))
     assert labels(left) == ["Latin handwriting", "Latin handwriting", "handwriting"]
     user.press("ink")
-    y, x = np.argwhere((shades.page(BLUE) == BLUE).all(axis=2))[500]
+    y, x = np.argwhere((inks.page(BLUE) == BLUE).all(axis=2))[500]
     user.drag((x, y))
     assert labels(left) == ["Latin handwriting", "handwriting"] and "only ink #3246C8" in left.banner.text()
     user.press("withdraw ink")
@@ -49,13 +49,13 @@ def test_the_survey_follows_each_overruling_and_its_undoing(user):
 
 
 def test_several_hands_are_shown_and_can_be_overruled(user):
-    user.press("shades")
+    user.press("inks")
     assert "Each pair of hands" in user.words() and "told apart by shade" in user.words()
     assert user.space.left.view.marks and user.space.right.view.marks
     user.space.desk.activate(user.space.left)
     user.press("one hand")
     assert user.action("one hand").isChecked() and "by one hand has changed" in user.words()
-    user.press("shades")
+    user.press("inks")
     assert user.space.findings.current.ratio and "stated that one hand wrote" in user.words()
 
 

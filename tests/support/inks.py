@@ -25,7 +25,7 @@ from inkcase.sdk import (
 from inkcase.sdk.handwriting import HandArea, Survey, SurveyedArea
 from tests.support import samples
 
-SHADES = Analyzer("Shades", "compare", "tests.support.shades:Shades", "1", surveys=True, finds_hands=True)
+INKS = Analyzer("Inks", "compare", "tests.support.inks:Inks", "1", surveys=True, finds_hands=True)
 BLACK, BLUE, RED = (10, 10, 10), (50, 70, 200), (230, 90, 90)  # three hands
 PRINT = (0, 0, 0)  # set aside, unless it is marked as handwriting
 SIZE = 1500, 1100
@@ -69,7 +69,7 @@ def _corners(place):
     return box(place.x, place.y, place.width, place.height)
 
 
-class Shades:
+class Inks:
     def models(self):
         return {}
 
