@@ -8,7 +8,7 @@ import inkcase_models
 
 # Each stage needs only those above it. The value is its function, and the folder that it writes to.
 STAGES = {
-    "ink-kind": ("survey.ink_kind:train", "writer"),
+    "survey": ("survey.training:train", "survey"),
     "patch-net": ("writer.patch_net:train", "writer"),
     "codebook": ("writer.extraction:fit_codebook", "writer"),
     "any-text": ("writer.hybrids:fit_any_text", "writer"),

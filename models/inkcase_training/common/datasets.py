@@ -67,7 +67,11 @@ def load(name: str, data: Path, cache: Path) -> list[Entry]:
     for row in rows:
         if row["split"] == "train":
             files[row["writer"]][row["document"]] = row["file"]
-    repeated = sorted(writer for writer, documents in files.items() if len(documents) > 1 and writer not in ONE_SHEET_WRITERS)
+    repeated = sorted(
+        writer
+        for writer, documents in files.items()
+        if len(documents) > 1 and writer not in ONE_SHEET_WRITERS
+    )
     shuffled = [str(writer) for writer in np.random.default_rng(0).permutation(repeated)]
     calibrating, rest = set(shuffled[: CALIBRATION_WRITERS[name]]), shuffled[CALIBRATION_WRITERS[name] :]
     seen = {f for w in rest[:SEEN_WRITERS] for f in list(files[w].values())[:2]} if name == CEDAR else set()
@@ -79,7 +83,10 @@ def load(name: str, data: Path, cache: Path) -> list[Entry]:
             return "calibrate"
         return "seen" if row["file"] in seen else "fit"
 
-    return [Entry(folder / row["file"], row["writer"], row["document"], part(row), row.get("script", "Latin")) for row in rows]
+    return [
+        Entry(folder / row["file"], row["writer"], row["document"], part(row), row.get("script", "Latin"))
+        for row in rows
+    ]
 
 
 def for_features(name: str, data: Path, cache: Path) -> list[Entry]:

@@ -21,8 +21,9 @@ WEB_HANDS = (
     "liu-jian-mao-cao long-cang loved-by-the-king mansalva marck-script meddon mr-dafoe mrs-saint-delafield "
     "mynerve nanum-brush-script nanum-pen-script neucha nothing-you-could-do noto-nastaliq-urdu oooh-baby "
     "over-the-rainbow pangolin patrick-hand playpen-sans reenie-beanie sacramento satisfy schoolbell "
-    "sedgwick-ave shadows-into-light shantell-sans square-peg sriracha sue-ellen-francisco swanky-and-moo-moo "
-    "the-girl-next-door vujahday-script waiting-for-the-sunrise yellowtail zeyada zhi-mang-xing"
+    "sedgwick-ave shadows-into-light shantell-sans square-peg sriracha sue-ellen-francisco "
+    "swanky-and-moo-moo the-girl-next-door vujahday-script waiting-for-the-sunrise yellowtail zeyada "
+    "zhi-mang-xing"
 )
 WEB_CAPITALS = "amatic-sc permanent-marker rock-salt walter-turncoat"
 TYPEWRITERS = "courier-prime cutive-mono special-elite"

@@ -119,7 +119,7 @@ def lifted(gray: Mask) -> Mask:
 
 @lru_cache
 def _first_lines(table: Path) -> dict[str, int]:
-    """For each of Copiste's pages, the top of its second transcribed line, which is below any printed header."""
+    """For each of Copiste's pages, the top of its second line, which is below any printed header."""
     tops = defaultdict(list)
     for row in datasets.rows_of(table):
         tops[row["file"]].append(int(row["y"]))

@@ -4,6 +4,8 @@ Each function returns float32 in the given (height, width), from 0 (no mark) to 
 writing of the standard size.
 """
 
+import math
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -51,8 +53,10 @@ def _boxes(rng: Rng, reach: float) -> list[Line]:
 
 def ruling(rng: Rng, shape: Shape, degrees: float, scale: float = 1.0) -> Array:
     """Solid, dotted or dashed lines, squares, or a form's boxes, turned clockwise by `degrees`."""
-    style = weighted(rng, {"lines": 4, "dots": 3, "dashes": 1.2, "squares": 1.6, "dot grid": 0.5, "boxes": 1.5})
-    reach, spacing = float(np.hypot(*shape)) / 2 / scale, rng.uniform(50, 130)
+    style = weighted(
+        rng, {"lines": 4, "dots": 3, "dashes": 1.2, "squares": 1.6, "dot grid": 0.5, "boxes": 1.5}
+    )
+    reach, spacing = math.hypot(*shape) / 2 / scale, rng.uniform(50, 130)
     thickness = weighted(rng, {1: 4, 2: 3, 3: 1.5, 4: 0.5})
     share = 1 if rng.random() < 0.75 else 0.6
     match style:
@@ -85,7 +89,7 @@ def ruling(rng: Rng, shape: Shape, degrees: float, scale: float = 1.0) -> Array:
 def security_pattern(rng: Rng, shape: Shape) -> Array:
     """The waves, rosettes or tint of a cheque."""
     image = np.zeros(shape, np.uint8)
-    reach, centre = float(np.hypot(*shape)) / 2, complex(shape[1], shape[0]) / 2
+    reach, centre = math.hypot(*shape) / 2, complex(shape[1], shape[0]) / 2
     style = rng.random()
     if style < 0.55:
         x = np.arange(-reach, reach, 7)
@@ -121,7 +125,9 @@ def stamp(rng: Rng, shape: Shape) -> Array:
         if half[0] % 2:
             cv2.ellipse(face, (side // 2,) * 2, (x, y + 8), 0, 0, 360, (255,), thickness)
         else:
-            cv2.rectangle(face, (side // 2 - x, side // 2 - y), (side // 2 + x, side // 2 + y), (255,), thickness)
+            cv2.rectangle(
+                face, (side // 2 - x, side // 2 - y), (side // 2 + x, side // 2 + y), (255,), thickness
+            )
     for row in range(rows):
         text = "".join(rng.choice(list("AEEINORSTDCLPV 0129"), rng.integers(5, 11)))
         place = (side // 2 - 12 * len(text), side // 2 - 22 * rows + 44 * row + 34)

@@ -30,6 +30,7 @@ def _between(first: int, last: int, step: int = 1) -> str:
     return "".join(map(chr, range(first, last + 1, step)))
 
 
+CHINESE = "的一是在不了有和人这中大为上个国我以要他时来用们生到作地于出就分对成会可主发年动同工也能下过子说"
 # For each script: its letters, the commonest repeated; signs that may follow a letter; a Noto typeface.
 ALPHABETS = {
     "greek": ("αααάοοόιιίεεέτττσσννηηήυρρππκκμμλλωδγχθφβξζψς", "", "NotoSerif-"),
@@ -42,7 +43,7 @@ ALPHABETS = {
     "armenian": (_between(0x561, 0x586), "", "NotoSerifArmenian-"),
     "georgian": (_between(0x10D0, 0x10F0), "", "NotoSansGeorgian-"),
     "ethiopic": (_between(0x1200, 0x1246), "", "NotoSansEthiopic-"),
-    "chinese-simplified": ("的一是在不了有和人这中大为上个国我以要他时来用们生到作地于出就分对成会可主发年动同工也能下过子说", "", ""),
+    "chinese-simplified": (CHINESE, "", ""),
     "korean": ("이다는에의을하고가한지로기서은사도를리자대어시나인수아있정일그", "", ""),
 }  # fmt: skip
 KINDS = {"latin": Kind.LATIN, "greek": Kind.GREEK, "arabic": Kind.ARABIC}

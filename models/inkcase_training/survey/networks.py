@@ -51,7 +51,9 @@ class _Loss(layers.Layer):  # type: ignore[misc]
         errors = ops.binary_crossentropy(truth, strokes, from_logits=True)
         errors = ops.mean(errors * ops.where(channels < network.PEN_CHANNELS, 1, PRINT_WEIGHT), -1)
         blocks = (-1, sheets.CELLS, network.CELL // 2, sheets.CELLS, network.CELL // 2)
-        cost = STROKES_WEIGHT * labels[..., sheets.STROKE_WEIGHT] * ops.mean(ops.reshape(errors, blocks), (2, 4))
+        cost = (
+            STROKES_WEIGHT * labels[..., sheets.STROKE_WEIGHT] * ops.mean(ops.reshape(errors, blocks), (2, 4))
+        )
         for part, weight in ((network.KINDS, sheets.KIND_WEIGHT), (network.TURNS, sheets.TURN_WEIGHT)):
             cost -= labels[..., weight] * ops.sum(labels[..., part] * ops.log_softmax(cells[..., part]), -1)
         missed = ops.abs(cells[..., network.LOG_SIZE] - labels[..., network.LOG_SIZE])

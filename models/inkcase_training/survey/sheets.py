@@ -169,14 +169,14 @@ class Composer:
         return marks
 
     def _covering(self, rng: Rng, whole: bool) -> tuple[Mask, Array]:
-        """A desk, a picture or the edge of a crop: the part of the sheet that it leaves, and its own shades."""
+        """A desk, a picture or the edge of a crop: what it leaves of the sheet, and its own shades."""
         left = np.full(SHAPE, 0 if whole else 255, np.uint8)
         ends = rng.uniform(0, 0.4 * SIDE, 2)
         cv2.fillPoly(left, [np.array([(0, 0), (SIDE, 0), (SIDE, ends[0]), (0, ends[1])], np.int32)], (0,))
         shades = cv2.resize(pick(rng, self._pictures), SHAPE) * np.float32(rng.uniform(0.2, 1) / 255)
         if rng.random() < 0.4 and not whole:
             shades = np.full(SHAPE, pick(rng, (1, rng.random())), np.float32)
-        return np.ascontiguousarray(np.rot90(left, rng.integers(4))), shades
+        return np.ascontiguousarray(np.rot90(left, int(rng.integers(4)))), shades
 
     def __call__(self, seed: int) -> Sheet:
         rng = np.random.default_rng(seed)
@@ -226,11 +226,9 @@ class Composer:
         view = self._view(rng, page, scale)
         turns = int(rng.choice(4, p=[0.82, 0.06, 0.06, 0.06]))
         labels[..., network.TURNS.start + turns] = 1
-        view, pen, printed, labels = (
-            np.ascontiguousarray(np.rot90(image, -turns)) for image in (view, pen, printed, labels)
-        )
+        view, pen, printed = (np.ascontiguousarray(np.rot90(mask, -turns)) for mask in (view, pen, printed))
         bits = _bits(pen, 4) | _bits(above(halved(printed), 100), 2) << network.PEN_CHANNELS
-        return view, bits, labels
+        return view, bits, np.ascontiguousarray(np.rot90(labels, -turns))
 
     @staticmethod
     def _view(rng: Rng, page: Array, scale: float) -> Mask:

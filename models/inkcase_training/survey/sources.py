@@ -80,7 +80,9 @@ def _drawn(strokes: crohme.Strokes, zoom: float) -> Mask:
     low, high = np.vstack(strokes).min(0), np.vstack(strokes).max(0)
     width, height = ((high - low) * zoom).astype(int) + 6
     ink = np.zeros((height, width), np.uint8)
-    lines = [((np.vstack([stroke, stroke[-1]]) - low) * zoom * 16 + 48).astype(np.int32) for stroke in strokes]
+    lines = [
+        ((np.vstack([stroke, stroke[-1]]) - low) * zoom * 16 + 48).astype(np.int32) for stroke in strokes
+    ]
     return cv2.polylines(ink, lines, False, (255,), 2, cv2.LINE_AA, 4)
 
 
@@ -103,7 +105,10 @@ def _maths(rng: Rng, data: Path) -> Iterator[Specimen]:
     for _ in range(MATHS_PAGES):
         inks = [_drawn(*pick(rng, lines)) for _ in range(LINES_OF_MATHS)]
         yield Specimen.of(paragraph(inks, 2, 60), Kind.NUMERALS, "crohme")
-    for kind, alphabet in ((Kind.NUMERALS, "01234567890"), (Kind.CAPITALS, "AAABCCEEEEFGHIILLMNN00PRRSSTTVXY")):
+    for kind, alphabet in (
+        (Kind.NUMERALS, "01234567890"),
+        (Kind.CAPITALS, "AAABCCEEEEFGHIILLMNN00PRRSSTTVXY"),
+    ):
         for _ in range(MATHS_PAGES // 2):
             narrowing, words = np.array([rng.uniform(0.65, 1.05), 1], np.float32), []
             for _ in range(20):
@@ -127,7 +132,9 @@ def _iam_capitals(rng: Rng, data: Path, cache: Path) -> Iterator[Specimen]:
             start = Specimen.of(ink[:, : ink.shape[1] * opening.end() // len(text)], Kind.CAPITALS, "")
             starts += [start.standardized.real[16:-16, 16:-16]] if start.standardized else []
     for _ in range(len(starts)):
-        yield Specimen.of(paragraph([pick(rng, starts) for _ in range(9)], 3, 30), Kind.CAPITALS, datasets.IAM)
+        yield Specimen.of(
+            paragraph([pick(rng, starts) for _ in range(9)], 3, 30), Kind.CAPITALS, datasets.IAM
+        )
 
 
 def _synthetic_hands(rng: Rng) -> Iterator[Specimen]:

@@ -35,5 +35,7 @@ def train(data: Path, cache: Path, out: Path) -> None:
         fitting.begin()
         net = networks.logits()
         optimizer = Muon(fitting.schedule(STEPS, 2.5e-3), weight_decay=0.03)
-        fitting.fit_stream(networks.taught(net), fitting.own_loss, batches, STEPS, cache / "survey", optimizer)
+        fitting.fit_stream(
+            networks.taught(net), fitting.own_loss, batches, STEPS, cache / "survey", optimizer
+        )
     fitting.export(net, networks.shipped, out / "survey.onnx")

@@ -5,16 +5,16 @@ import numpy as np
 
 from inkcase.ink import Mask
 from inkcase.ink.isolate import above
-from inkcase.ink.lines import STEP, find_lines
+from inkcase_plugins.common.survey.lines import STEP, find_lines
 from inkcase_training.common import scanning, stationery
-from inkcase_training.common.noise import Rng
+from inkcase_training.common.noise import Array, Rng
 from inkcase_training.common.specimens import Standardized
 
 MOST_ROWS, MOST_COLUMNS = 560, 1900  # about five lines; more conditions teach more than longer pages do
 MARGIN = 30
 
 
-def _tilted(rng: Rng, page: scanning.Array) -> scanning.Array:
+def _tilted(rng: Rng, page: Array) -> Array:
     """As a camera sees the page from up to about 35° off its axis."""
     height, width = page.shape
     pitch, yaw, roll = rng.normal(0, np.radians((17, 12, 4)))
@@ -63,5 +63,7 @@ def cutting(rng: Rng, specimen: Standardized, width: float) -> Standardized:
     chosen[pieces[y, x]], chosen[0] = True, False
     keep = (chosen * np.uint8(255))[pieces]
     left, top, columns, rows = cv2.boundingRect(keep)
-    real, middle = ((ink & keep)[top : top + rows, left : left + columns] for ink in (specimen.real, specimen.middle))
+    real, middle = (
+        (ink & keep)[top : top + rows, left : left + columns] for ink in (specimen.real, specimen.middle)
+    )
     return Standardized(real, middle, np.array([[x - left, y - top]], np.float32))

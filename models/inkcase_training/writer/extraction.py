@@ -7,16 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 import inkcase_models
 from inkcase.ink import Mask
 from inkcase.ink.tracing import Trace, halved
 from inkcase.sdk import Features, Page, Sample, Unsuitable
-from inkcase_plugins.common.comparison.spaces import Array
 from inkcase_plugins.common.survey import network, suitability
-from inkcase_plugins.writer import any_text_features, texture, word_features
+from inkcase_plugins.writer import any_text_features, texture
+from inkcase_plugins.writer.word import word_features
 from inkcase_training.common import datasets, parallel, specimens
 from inkcase_training.common.noise import Rng, log_uniform
 from inkcase_training.writer import conditions
@@ -39,7 +38,7 @@ class Measured:
     script: int  # the set's own label, as a `Kind`
     kind: str  # "page", "line", "words", "word", or "spoiled" for one under other conditions
     facts: Features
-    vectors: dict[str, Array]  # each family's: a row for the whole, then one for each line of a page
+    vectors: Features  # each family's: a row for the whole, then one for each line of a page
 
     @classmethod
     def of(cls, source: str, entry: datasets.Entry, kind: str, facts: Features) -> "Measured":
@@ -88,8 +87,14 @@ def _traced(job: tuple[int, Document]) -> list[tuple[Measured, Trace]]:
             hand = suitability.handwriting(suitability.surveyed(Sample(Page(gray))))
         except Unsuitable:
             continue
-        facts = {"amount": np.array(hand.writing.amount), "doubt": np.array(hand.doubt), "scripts": hand.scripts}
-        found.append((Measured.of(name, entries[0], kind, facts), replace(hand.writing, cover=gray[:0, :0].copy())))
+        facts = {
+            "amount": np.array(hand.writing.amount),
+            "doubt": np.array(hand.doubt),
+            "scripts": hand.scripts,
+        }
+        found.append(
+            (Measured.of(name, entries[0], kind, facts), replace(hand.writing, cover=gray[:0, :0].copy()))
+        )
     return found
 
 
@@ -131,7 +136,9 @@ def _with_vectors(job: tuple[Measured, Trace]) -> Measured:
 
 
 def any_text(data: Path, cache: Path) -> list[Measured]:
-    return _kept("text", any_text_features.MODELS, cache, lambda: parallel.each(_with_vectors, traces(data, cache)))
+    return _kept(
+        "text", any_text_features.MODELS, cache, lambda: parallel.each(_with_vectors, traces(data, cache))
+    )
 
 
 def _words(source: str, entry: datasets.Entry, cuttings: list[Cutting]) -> list[Measured]:

@@ -7,31 +7,32 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from inkcase.sdk.performance import Trials
+from inkcase_plugins.common.comparison.cross_fitting import Group
 from inkcase_plugins.common.comparison.spaces import Array
-from inkcase_plugins.writer import keypoints, word_features
+from inkcase_plugins.writer import limits
+from inkcase_plugins.writer.any_text import AnyText
+from inkcase_plugins.writer.word import keypoints, word_features
+from inkcase_plugins.writer.word.word_and import WordAnd
 from inkcase_training.writer import extraction, fusion
 from inkcase_training.writer.extraction import Measured
-from inkcase_training.writer.fusion import Design, Family, Group, Protocol
+from inkcase_training.writer.fusion import Protocol, Study
 
-TEXT_DESIGNS = {"patch": Design(200, 0.05, 4), "hinge": Design(200, 0.05, 4), "vlad": Design(200, 0.05, 4)}
-STYLE_COUNTS = (4, 6, 8)
 TEXT_EDGES = (5, 8, 13, 22, 36, 70, 130)
-TEXT_POPULATION = (
-    "80 writers of the IAM Handwriting Database (University of Bern), who copied English text. Each "
-    "was compared with writers of a similar style, which makes the ratio cautious. The validation "
-    "figures are for other writers: IAM's test writers, and CSAFE's in the United States"
-)
-WORD_DESIGNS = {
-    "cnn": Design(160, 1.0, np.inf),
-    "autoencoder": Design(100, 1.0, np.inf),
-    "gsc": Design(120, 1.0, np.inf),
+TEXT_SOURCES = {
+    "LATIN": "IAM (Switzerland), ICDAR 2013 (Greece) and Copiste (Québec)",
+    "GREEK": "ICDAR 2013 (Greece)",
+    "ARABIC": "the ICFHR 2012 contest",
 }
+TEXT_POPULATION = (
+    "232 writers of Latin, Greek and Arabic script from four public collections, as scanned and under "
+    "simulated pens, papers and scanners. The validation figures are for other writers"
+)
+TEXT_PAIRS, WORD_PAIRS = 40_000, 12_000  # of different writers, in each protocol
 WORD_EDGES = (1.7, 2.3, 2.9, 3.5, 4.3, 5.8, 8)
+WORD_SOURCES = {"LATIN": "CEDAR (United States)"}
 WORD_POPULATION = (
     "200 writers of the CEDAR letter collection (University at Buffalo), in the United States. "
-    "The validation "
-    "figures are for its 115 test writers"
+    "The validation figures are for its 115 test writers"
 )
 
 
@@ -50,11 +51,12 @@ def _all_but_one(samples: Sequence[Measured], kind: str) -> list[Group]:
 
 
 def text_protocols(samples: Sequence[Measured]) -> list[Protocol]:
-    pages, lines, words = (_singles(samples, kind) for kind in ("page", "line", "words"))
+    pages, spoiled, lines, words = (_singles(samples, kind) for kind in ("page", "spoiled", "line", "words"))
     return [
         Protocol("line, page", lines, pages),
-        Protocol("lines, page", _singles(samples, "lines", "spoiled"), pages),
         Protocol("page, page", pages, pages),
+        Protocol("spoiled, page", spoiled[::2], pages),
+        Protocol("spoiled, spoiled", spoiled[::2], spoiled[1::2]),
         Protocol("page, pages", pages, _all_but_one(samples, "page")),
         Protocol("line, line", lines[::2], lines[1::4]),
         Protocol("words, page", words, pages),
@@ -62,15 +64,15 @@ def text_protocols(samples: Sequence[Measured]) -> list[Protocol]:
     ]
 
 
+def _clear(samples: Sequence[Measured]) -> list[Measured]:
+    return [sample for sample in samples if not limits.unclear(sample.facts)]
+
+
 def fit_any_text(data: Path, cache: Path, out: Path) -> None:
-    samples = extraction.any_text(data, cache)
-    families = {name: Family(samples, name, design) for name, design in TEXT_DESIGNS.items()}
-    protocols = text_protocols(samples)
-    fuse_on = fusion.joined(fusion.cross_fitted(samples, families, protocols[:3], fusion.by_folds(samples)))
-    # A case's writers seldom come from IAM's population, so the ratio is calibrated for that harder task.
-    styles = [held for count in STYLE_COUNTS for held in fusion.by_style(families["hinge"], count)]
-    trials = fusion.cross_fitted(samples, families, protocols, styles, 200_000)
-    fusion.save(out / "any_text", families, list(families), trials, fuse_on, TEXT_POPULATION, TEXT_EDGES)
+    study = Study(_clear(extraction.any_text(data, cache)), AnyText.designs)
+    trials = [study.trials(protocol, TEXT_PAIRS) for protocol in text_protocols(study.samples)]
+    names, fuse_on = list(AnyText.families), fusion.joined(trials[:4])
+    fusion.save(out / "any_text", study, names, trials, fuse_on, TEXT_POPULATION, TEXT_EDGES, TEXT_SOURCES)
 
 
 def word_protocols(samples: Sequence[Measured]) -> list[Protocol]:
@@ -87,22 +89,11 @@ def word_protocols(samples: Sequence[Measured]) -> list[Protocol]:
     ]
 
 
-def word_trials(
-    samples: Sequence[Measured], families: dict[str, Family], protocols: Sequence[Protocol]
-) -> list[Trials]:
-    def sift(first: Group, second: Group) -> list[float]:
-        return [
-            keypoints.pooled_similarity([samples[i].facts for i in first], [samples[i].facts for i in second])
-        ]
-
-    return fusion.cross_fitted(samples, families, protocols, fusion.by_folds(samples), 12_000, sift)
-
-
 def _is_and(samples: Sequence[Measured], others: Array) -> Array:
     """A linear score of the GSC bits. Of "and"s by writers it was not fitted on, 999 in 1,000 score above 0,
     and three in four above 1."""
     ands, unseen = (
-        np.array([s.vectors["gsc"] for s in samples if s.part == part]) for part in ("fit", "calibrate")
+        np.array([s.vectors["gsc"][0] for s in samples if s.part == part]) for part in ("fit", "calibrate")
     )
     truth = np.arange(len(ands) + len(others)) < len(ands)
     slopes = LogisticRegression(C=0.01, max_iter=300).fit(np.vstack([ands, others]), truth).coef_[0]
@@ -113,17 +104,29 @@ def _is_and(samples: Sequence[Measured], others: Array) -> Array:
 
 def word_samples(data: Path, cache: Path) -> tuple[list[Measured], Array]:
     """The words, each with the amount of writing that it counts for, and the test that decides this."""
-    samples = extraction.word_and(data, cache)
-    is_and = _is_and(samples, np.array([s.vectors["gsc"] for s in extraction.other_words(data, cache)]))
-    amounts = (word_features.worth(word_features.likeness(s.vectors["gsc"], is_and)) for s in samples)
+    samples = _clear(extraction.word_and(data, cache))
+    is_and = _is_and(samples, np.array([s.vectors["gsc"][0] for s in extraction.other_words(data, cache)]))
+    amounts = (word_features.worth(word_features.likeness(s.vectors["gsc"][0], is_and)) for s in samples)
     return [replace(s, facts=s.facts | {"amount": a}) for s, a in zip(samples, amounts, strict=True)], is_and
 
 
 def fit_word_and(data: Path, cache: Path, out: Path) -> None:
     samples, is_and = word_samples(data, cache)
-    families = {name: Family(samples, name, design) for name, design in WORD_DESIGNS.items()}
-    trials = word_trials(samples, families, word_protocols(samples))
-    names, fuse_on = [*families, "sift"], fusion.joined(trials[:2])
+
+    def sift(*groups: Group) -> list[float]:
+        return [keypoints.pooled_similarity(*([samples[index].facts for index in group] for group in groups))]
+
+    study = Study(samples, WordAnd.designs)
+    trials = [study.trials(protocol, WORD_PAIRS, sift) for protocol in word_protocols(samples)]
+    names, fuse_on = list(WordAnd.families), fusion.joined(trials[:2])
     fusion.save(
-        out / "word_and", families, names, trials, fuse_on, WORD_POPULATION, WORD_EDGES, is_and=is_and
+        out / "word_and",
+        study,
+        names,
+        trials,
+        fuse_on,
+        WORD_POPULATION,
+        WORD_EDGES,
+        WORD_SOURCES,
+        is_and=is_and,
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import keras
 from keras import layers, ops
 
-from inkcase_plugins.writer.word_shape import CANVAS
+from inkcase_plugins.writer.word.word_shape import CANVAS
 from inkcase_training.common.layers import Model, Tensor, conv, embed, residual
 
 

@@ -38,8 +38,9 @@ Drawing = tuple[Mask, Points]  # smoothed for sampling at every other pixel; and
 def _drawings(job: tuple[int, specimens.Specimen]) -> list[Drawing]:
     seed, specimen = job
     rng, drawings = np.random.default_rng(seed), []
-    for version in range(VERSIONS) if specimen.standardized else ():
-        assert specimen.standardized
+    if not specimen.standardized:
+        return []
+    for version in range(VERSIONS):
         gray = conditions.rescanned(rng, specimen.standardized) if version else 255 - specimen.ink()
         found = survey(Sample(Page(gray)))
         if found.strokes and (kept := found.kinds == found.script).mean() > LEAST_KEPT:

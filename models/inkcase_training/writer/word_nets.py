@@ -7,7 +7,7 @@ import cv2
 import keras
 import numpy as np
 
-from inkcase_plugins.writer.word_shape import CANVAS, on_canvas
+from inkcase_plugins.writer.word.word_shape import CANVAS, on_canvas
 from inkcase_training.common import augment, datasets, fitting
 from inkcase_training.common.layers import Tensor
 from inkcase_training.writer import networks

@@ -11,5 +11,8 @@ ANY_TEXT = _writer_comparer(
     "Writer comparison", engine="inkcase_plugins.writer.any_text:AnyText", version="1"
 )
 WORD_AND = _writer_comparer(
-    "Writer comparison of “and”", engine="inkcase_plugins.writer.word_and:WordAnd", version="1", word="and"
+    "Writer comparison of “and”",
+    engine="inkcase_plugins.writer.word.word_and:WordAnd",
+    version="1",
+    word="and",
 )

@@ -1,97 +1,123 @@
 """Writer comparison for any text, from a word to many pages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from inkcase.sdk import Described, Features, Figure, Finding, Mark, Sample
-from inkcase_plugins.common.comparison import same_ink
-from inkcase_plugins.common.comparison.fusion import Side
-from inkcase_plugins.common.comparison.spaces import Array, joint_amount
-from inkcase_plugins.writer import any_text_features
-from inkcase_plugins.writer.hybrid import Hybrid
-
-MOST_MARKS = 10  # for, and against, on each sample
-MOST_FIGURES = 2  # of each side
-LEGEND = (
-    "Solid boxes with + are the parts that, taken alone, most favour the known writer; dashed boxes with − "
-    "most favour someone else."
-)
+from inkcase.sdk import Described, Features, Finding, Sample, Settings, Task, Unsuitable
+from inkcase.sdk.handwriting import HandArea, Survey
+from inkcase_plugins.common.comparison.spaces import Design
+from inkcase_plugins.common.comparison.weighing import Side
+from inkcase_plugins.common.survey import suitability
+from inkcase_plugins.common.survey.account import account
+from inkcase_plugins.common.survey.kinds import Kind
+from inkcase_plugins.writer import any_text_features, hands, limits, several_hands, wording
+from inkcase_plugins.writer.any_text_features import Drawn
+from inkcase_plugins.writer.hybrid import SIDES, Hybrid, usable
+from inkcase_plugins.writer.illustration import illustrated
 
 
 class AnyText(Hybrid):
+    """Also a `Surveyor` and a `HandFinder`."""
+
     name = "any_text"
     style_letters = 12
     extractors = any_text_features.MODELS
     families = {"patch": "Patch network (learned)", "hinge": "Contour hinge", "vlad": "RootSIFT and VLAD"}  # noqa: RUF012
+    designs = dict.fromkeys(families, Design(200, 0.05, 4))
     method = (
         "Writer comparison of any text\n"
-        "The ink is separated from paper, ruling and print, reduced to the path of the pen, levelled, and "
-        "drawn again at one size with one pen. Three families of features describe that drawing: a neural "
-        "network trained to tell writers apart, histograms of the curvature of outlines (contour hinge), "
-        "and local shapes (RootSIFT pooled by VLAD). Each family's similarity is set against that of the "
-        "most similar reference writers, and the three are added with fitted weights."
+        "A neural network surveys the page. It follows the path of the pen through ruling, print and the "
+        "faults of scanning, and says what kind of writing each piece is. The running handwriting is "
+        "levelled, and drawn again at one size with one pen. Three families of features describe that "
+        "drawing: a neural network trained to tell writers apart, histograms of the curvature of outlines "
+        "(contour hinge), and local shapes (RootSIFT pooled by VLAD). Each family's similarity is set "
+        "against that of the most similar reference writers in the same script, and the three are added "
+        "with fitted weights."
     )
 
-    def extract(self, sample: Sample) -> tuple[Features, dict[str, Array]]:
-        return any_text_features.extract(sample)
+    def script_of(self, sample: Described) -> Kind:
+        return limits.likeliest(sample.features)
 
-    def _word_marks(self, features: Features, index: int, known: Side) -> Iterator[Mark]:
-        if len(features["word_amounts"]) < 2:
-            return
-        scores = sum(
-            self.weights[f] * (space.place(features[f][1:]).against(known.placed[f])[:, 0] - self.neutral[f])
-            for f, space in self.spaces.items()
-        )
-        llrs = self.shipped.llrs(scores, joint_amount(features["word_amounts"], known.amount))[1]
-        for sign, tone, text in ((1, "good", "+"), (-1, "bad", "−")):
-            for word in np.argsort(-sign * llrs)[:MOST_MARKS]:
-                if sign * llrs[word] > 0.3:
-                    corners = features["word_corners"][word].astype(float).round(1)
-                    across, down = corners[1] - corners[0], corners[3] - corners[0]
-                    size = 1.1 * np.median(
-                        np.linalg.norm(np.diff(features["word_corners"][:, 1:3], axis=1), axis=2)
-                    )
-                    across, down = (size * side / np.linalg.norm(side) for side in (across, down))
-                    tag = (
-                        corners[1]
-                        - 0.2 * across
-                        - 0.6 * down
-                        + np.array([0 * down, across, across + down, down])
-                    )
-                    yield Mark("polygon", tuple(map(tuple, corners.tolist())), "", tone, index)  # type: ignore[arg-type]
-                    yield Mark("text", tuple(map(tuple, tag.round(1).tolist())), text, tone, index)  # type: ignore[arg-type]
+    def survey(self, sample: Sample, task: Task) -> Survey:
+        """A refusal for its script, or for being unlike the reference, is by the shipped population."""
 
-    def illustrate(
-        self, finding: Finding, questioned: Sequence[Described], sides: tuple[Side, Side]
+        def check(found: suitability.Handwriting) -> None:
+            described = Described("", self._features(sample, found, Drawn(found.writing)))
+            ((_, refused),) = limits.screened([[described]], self.shipped)
+            if refused:
+                raise Unsuitable(refused[0].refusal)
+
+        return account(sample, check)
+
+    def _features(self, sample: Sample, found: suitability.Handwriting, drawn: Drawn) -> Features:
+        vectors = {family: np.vstack([own.whole, own.words]) for family, own in drawn.vectors.items()}
+        return self.features(any_text_features.facts(sample, found, drawn), vectors)
+
+    def describe(self, sample: Sample, task: Task) -> Features:
+        """The features of all the handwriting, and of each hand if the lines seem to be by several."""
+        found = suitability.handwriting(suitability.surveyed(sample))
+        drawn = Drawn(found.writing)
+        whole = self._features(sample, found, drawn)
+        rows = {family: self.bases[family].reduce(own.lines) for family, own in drawn.vectors.items()}
+        script = max(map(Kind, self.shipped.reference.ranges), key=lambda kind: found.scripts[kind])
+        divided = hands.of_lines(rows, drawn.line_amounts, script, self.shipped)
+        parts = []
+        for lines in divided if len(divided) > 1 else ():
+            task.check()
+            part = found.part(lines[drawn.line_of])  # each hand is measured at its own size
+            parts.append(self._features(sample, part, Drawn(part.writing)) | drawn.runs(sample, lines))
+        return hands.packed(whole | drawn.runs(sample, np.ones_like(divided[0])), parts)
+
+    def hands(
+        self, samples: Sequence[Described], settings: Settings
+    ) -> tuple[list[HandArea], dict[int, str]]:
+        weigher, left_out = self.weigher(settings), {}
+        owners, parts = [], []
+        for index, (kept, refused) in enumerate(
+            limits.screened([hands.unpacked(s) for s in samples], weigher)
+        ):
+            owners += [index] * len(kept)
+            parts += kept
+            if not kept:
+                left_out[index] = refused[0].refusal
+        groups = hands.of_samples(parts, weigher, hands.JOIN_IN_A_BUNDLE)
+        labels = {index: hands.label(number) for number, group in enumerate(groups) for index in group}
+        areas = [
+            HandArea(owners[index], labels[index], corners)
+            for index, (part, _) in enumerate(parts)
+            for corners in several_hands.outlines(part)
+        ]
+        return areas, left_out
+
+    def compare(
+        self, questioned: Sequence[Described], known: Sequence[Described], settings: Settings, explain: bool
     ) -> Finding:
-        marks = [
-            mark
-            for index, sample in enumerate(questioned)
-            if not sample.refusal
-            for mark in self._word_marks(sample.features, index, sides[1])
-        ]
-        remarks = [
-            f"About {sides[0].amount:.0f} letters of questioned and {sides[1].amount:.0f} of "
-            "known writing were used."
-        ]
-        for sample in sides[0].samples + sides[1].samples:
-            if sample.features["set_aside"] > 0.05:
-                remarks.append(f"Some of the ink in {sample.name} was set aside as print or other marks.")
-            if abs(sample.features["degrees"]) > 45:
-                remarks.append(
-                    f"The writing in {sample.name} lies sideways or upside down, and was turned upright."
-                )
-        figures = (
-            Figure(f"The ink that was analysed in {sample.name}.", same_ink.picture(sample.features))
-            for side in sides
-            for sample in side.samples[:MOST_FIGURES]
-        )
-        return replace(
-            finding,
-            marks=tuple(marks),
-            legend=LEGEND if marks else "",
-            figures=tuple(figures),
-            remarks=(*finding.remarks, *remarks),
-        )
+        weigher, stated = self.weigher(settings), settings.get("one_hand", ())
+        given: list[list[Described]] = [[], []]
+        places: dict[str, int] = {}
+        for place, sample in enumerate((*questioned, *known)):
+            side = place >= len(questioned)
+            for part in [sample] if SIDES[side] in stated else hands.unpacked(sample):
+                given[side].append(part)
+                places.setdefault(part.name, place)
+        found = usable(given, weigher)
+        sides: list[list[Side]] = []
+        for what, samples in zip(SIDES, found.sides, strict=True):
+            join = hands.JOIN_ALWAYS if what in stated else hands.JOIN_IN_A_SIDE
+            groups = hands.of_samples(samples, weigher, join)
+            sides.append(
+                [self.pooled([samples[i] for i in group], weigher, found.remarks) for group in groups]
+            )
+        if len(sides[0] + sides[1]) > len(SIDES):
+            finding = several_hands.finding(
+                sides[0], sides[1], lambda a, b: self.finding(a, b, weigher, False), places
+            )
+            finding = replace(
+                finding, method=wording.method(self.method, weigher.calibration) if explain else ()
+            )
+        else:
+            finding = self.finding(sides[0][0], sides[1][0], weigher, explain)
+            finding = illustrated(finding, sides[0][0], sides[1][0], weigher, places) if explain else finding
+        return replace(finding, remarks=(*found.remarks, *finding.remarks))

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 import inkcase_models
 from inkcase.ink import Points
-from inkcase.ink.lines import STEP, find_lines
 from inkcase.ink.tracing import SIZE, Trace, moved
 from inkcase.ink.words_by_dilation import find_words
 from inkcase.sdk import Features, Sample, box
 from inkcase_plugins.common.comparison import same_ink
 from inkcase_plugins.common.survey import network
 from inkcase_plugins.common.survey.account import on_page
+from inkcase_plugins.common.survey.lines import STEP, find_lines
 from inkcase_plugins.common.survey.suitability import Handwriting
 from inkcase_plugins.writer import measures, texture
 
@@ -72,10 +72,16 @@ class Drawn:
         to_picture = self.writing.to_picture @ np.linalg.inv(self.matrix)
         return np.array(on_page(sample, moved(corners, to_picture)) if len(corners) else (), np.float32)
 
-    def outline(self, sample: Sample, keep: NDArray[np.bool_]) -> NDArray[np.float32]:
-        """Four corners on the page round some points of the path."""
-        low, high = np.percentile(self.path[keep], (0.2, 99.8), axis=0) + np.array([[-0.5], [0.5]]) * SIZE
-        return self.on_page(sample, np.array(box(*low, *(high - low)), np.float32))
+    def runs(self, sample: Sample, lines: NDArray[np.bool_]) -> Features:
+        """Each unbroken run of some lines: its first and last line's numbers, and its corners on the page."""
+        inked = np.flatnonzero(self.line_amounts > 0)
+        ends = np.flatnonzero(np.diff(lines[inked], prepend=False, append=False)).reshape(-1, 2)
+        outlines = []
+        for start, end in ends:
+            path = self.path[np.isin(self.line_of, inked[start:end])]
+            low, high = path.min(0) - SIZE / 3, path.max(0) + SIZE / 3
+            outlines.append(self.on_page(sample, np.array(box(*low, *(high - low)), np.float32)))
+        return {"line_runs": ends + np.array([1, 0]), "outlines": np.array(outlines)}
 
 
 def facts(sample: Sample, found: Handwriting, drawn: Drawn) -> Features:
@@ -84,6 +90,7 @@ def facts(sample: Sample, found: Handwriting, drawn: Drawn) -> Features:
     return {
         **measures.common_facts(sample, found, drawn.matrix, drawn.words),
         "word_corners": drawn.on_page(sample, corners.reshape(-1, 2)).reshape(-1, 4, 2),
+        "page_size": np.array([sample.page.width, sample.page.height]),
         "word_amounts": drawn.words.amounts,
         **same_ink.fingerprint(drawn.path, found.writing.piece),
     }

@@ -7,6 +7,7 @@ import numpy as np
 from inkcase.sdk import Described, Section, Table
 from inkcase.sdk.calibration import Calibration
 from inkcase.sdk.performance import performance_table
+from inkcase_plugins.common.survey.kinds import TITLES, Kind
 
 STYLES = (
     "The samples differ in kind: the questioned writing is mostly {questioned} and the known writing mostly "
@@ -14,14 +15,16 @@ STYLES = (
     "different writers is claimed. Ask for known writing of the same kind."
 )
 CALIBRATION = (
-    "Several samples of one side are pooled into one model; their ratios are never multiplied. The score "
+    "Samples by one hand are pooled into one model; their ratios are never multiplied. The score "
     "becomes a likelihood ratio by logistic regression on pairs from different documents, by writers whom "
     "the features were not fitted on, for each amount of writing. The ratio is capped at the empirical "
-    "bounds (ELUB) of those pairs."
+    "bounds (ELUB) that so many writers can support."
 )
 LIMITS = (
-    "The models know natural handwriting in the Latin script. They do not address disguise, imitation, "
-    "tracing, signatures or other scripts, nor the effects of age, illness or posture.",
+    "The models know natural, running handwriting in the scripts of the reference population. They decline "
+    "other scripts, block capitals, numerals, signatures, type, and writing that is unlike the population's, "
+    "where they notice it. They do not address disguise, imitation or tracing, nor the effects of age, "
+    "illness or posture.",
     "The ratio is score-based, and is relative to the reference population. If the plausible other writers "
     "are more alike than that population (for example relatives, or pupils of one school), it overstates "
     "the support for the same writer.",
@@ -32,6 +35,13 @@ MEASURES = (
     ("Word spacing, in sizes", "{:.1f}", ""),
     ("Stroke width", "{:.2f}", " mm"),
 )
+
+
+def other_scripts(questioned: Kind, known: Kind) -> str:
+    return (
+        f"the questioned writing is {TITLES[questioned]} and the known writing is {TITLES[known]}. "
+        "Ask for known writing in the same script"
+    )
 
 
 def measures(questioned: Sequence[Described], known: Sequence[Described]) -> Table:
@@ -51,9 +61,7 @@ def measures(questioned: Sequence[Described], known: Sequence[Described]) -> Tab
 
 def method(account: str, calibration: Calibration) -> tuple[Section, ...]:
     title, words = account.split("\n", 1)
-    population = (
-        f"The calibration used is “{calibration.name}”. Its reference population is {calibration.population}."
-    )
+    population = f"The calibration used is “{calibration.name}”. It was fitted on {calibration.population}."
     tables = (performance_table(calibration.validation),) if calibration.validation else ()
     return Section(title, (words, CALIBRATION, population), tables), Section(
         "What writer comparison cannot do", LIMITS

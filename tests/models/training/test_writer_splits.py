@@ -11,7 +11,8 @@ import pytest
 from PIL import Image
 
 from inkcase.sdk import Page, Sample
-from inkcase_plugins.writer import any_text_features, word_features
+from inkcase_plugins.writer import any_text_features
+from inkcase_plugins.writer.word import word_features
 from inkcase_training.common import datasets
 from inkcase_training.common.datasets import CEDAR, IAM
 from inkcase_training.writer import extraction, fusion, hybrids

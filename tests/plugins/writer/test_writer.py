@@ -5,9 +5,9 @@ import pytest
 from inkcase.imaging.decode.document import Document, encode
 from inkcase.sdk import Described, Page, Region, Sample, Task, Unsuitable
 from inkcase_plugins.writer.any_text import AnyText
-from inkcase_plugins.writer.gsc import gsc
 from inkcase_plugins.writer.hybrid import STYLE_LIMIT
-from inkcase_plugins.writer.word_and import WordAnd
+from inkcase_plugins.writer.word.gsc import gsc
+from inkcase_plugins.writer.word.word_and import WordAnd
 from inkcase_resources.handwriting import Hand
 from tests.support import samples
 from tests.support.samples import FIRST, SECOND, page, word

@@ -1,45 +1,33 @@
 """The tables and remarks that explain any fused comparison."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
-import numpy as np
+from inkcase.sdk import Table, verbal
+from inkcase_plugins.common.comparison.weighing import Weighed
 
-from inkcase.sdk import Described, Table, verbal
-from inkcase.sdk.calibration import Calibration
+
+def _number(value: float) -> str:
+    return f"{value:.1f}".replace("-", "−")
 
 
 def _signed(value: float) -> str:
     return f"{value:+.2f}".replace("-", "−")
 
 
-def unused(given: Sequence[Described], used: Sequence[Described]) -> list[str]:
-    """A remark for each sample that was given but not used, with the reason."""
-    if len(given) == len(used):
-        return []
-    names = [sample.name for sample in used]
-    remarks = []
-    for sample in given:
-        if sample.name in names:
-            names.remove(sample.name)
-        else:
-            remarks.append(
-                f"{sample.name} was not used: {sample.refusal or 'it repeats the ink of another sample'}."
-            )
-    return remarks
+def unused(name: str, reason: str) -> str:
+    return f"{name} was not used: {reason}."
 
 
-def contributions(
-    shares: dict[str, float], calibration: Calibration, amount: float, reported: float
-) -> Table:
-    """A table of each family's part of the log10 LR. The parts add up to the reported value."""
-    offset, one, total = calibration.llrs(np.array([0, 1, sum(shares.values())]), amount)[1]
-    rows = [(family, _signed((one - offset) * share)) for family, share in shares.items()]
-    rows.append(("Adjustment for the amount of writing", _signed(offset)))
-    if abs(reported - total) > 0.005:
-        rows.append(("Cap", _signed(reported - total)))
-    return Table(
-        "What each family contributes", ("Family", "log10 LR"), (*rows, ("Reported", _signed(reported)))
-    )
+def contributions(weighed: Weighed, titles: Mapping[str, str], reported: float) -> Table:
+    """Each family's score against its neutral point for this amount of writing. The parts add up."""
+    rows = [
+        (titles[family], _number(weighed.scores[family]), _number(weighed.neutral[family]), _signed(part))
+        for family, part in weighed.parts.items()
+    ]
+    if abs(cap := reported - sum(weighed.parts.values())) > 0.005:
+        rows.append(("Cap", "", "", _signed(cap)))
+    header = ("Family", "Score", "Neutral score", "log10 LR")
+    return Table("What each family contributes", header, (*rows, ("Reported", "", "", _signed(reported))))
 
 
 def agreement_table(agreement: dict[str, float]) -> list[Table]:

@@ -1,156 +1,96 @@
-"""Fuses the similarities of several families of features, and calibrates the sum into a likelihood ratio."""
+"""What every comparer that fuses several families of features has: its fitted numbers, and refitting them."""
 
 import hashlib
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import product
 from typing import ClassVar
 
 import numpy as np
 
 import inkcase_models
-from inkcase.sdk import Described, Features, LikelihoodRatio, Sample, Settings, Task, Unsuitable
+from inkcase.sdk import Described, Features, Settings, Task
 from inkcase.sdk.calibration import Calibration
+from inkcase.sdk.performance import Trials
 from inkcase.sdk.serialization import from_json_value
-from inkcase_plugins.common.comparison.same_ink import same_ink
-from inkcase_plugins.common.comparison.spaces import Array, Placed, Space, joint_amount, pooled
-
-MOST_SIDES = 4_000  # kept ready for further pairs
-MOST_AGREEMENTS = 12
-
-
-@dataclass(frozen=True)
-class Side:
-    """The questioned writing, or the known writer, as one model."""
-
-    samples: tuple[Described, ...]
-    placed: dict[str, Placed]
-    amount: float
+from inkcase_plugins.common.comparison.cross_fitting import CrossFitting, by_folds
+from inkcase_plugins.common.comparison.reference import Examples, Reference
+from inkcase_plugins.common.comparison.spaces import Array, Basis, Design
+from inkcase_plugins.common.comparison.weighing import Side, Weigher
 
 
-@dataclass(frozen=True)
-class Weighed:
-    """One comparison's scores, and the likelihood ratio that they give."""
-
-    scores: dict[str, float]  # each family's similarity
-    families: dict[str, float]  # each one's part of the score
-    amount: float
-    ratio: LikelihoodRatio
-
-    @property
-    def score(self) -> float:
-        return sum(self.families.values())
+def reduced(bases: dict[str, Basis], vectors: dict[str, Array]) -> Features:
+    """The features that stand for each family's vectors, whose first row is of the whole sample."""
+    outside = np.array([basis.outside(vectors[family][0]) for family, basis in bases.items()])
+    return {family: basis.reduce(vectors[family]) for family, basis in bases.items()} | {"outside": outside}
 
 
-def refuse_same_ink(first: Side, second: Side, ratio: LikelihoodRatio) -> None:
-    """Raises Unsuitable if a sample on one side is a copy of one on the other."""
-    # Two long samples of about one length that are plainly unlike cannot be copies. Most pairs are such.
-    shorter, longer = sorted((first.amount, second.amount))
-    unlike = ratio.uncapped is not None and ratio.uncapped < -1
-    if len(first.samples + second.samples) == 2 and 100 < longer < 1.6 * shorter and unlike:
-        return
-    for one, other in product(first.samples, second.samples):
-        if same_ink(one.features, other.features):
-            raise Unsuitable(
-                f"{one.name} and {other.name} show the same ink: "
-                "one is a copy, a crop or another scan of the other"
-            )
-
-
-class FusedComparer(ABC):
-    """All of `inkcase.sdk.Comparer` but `compare`, which a subclass builds from `side` and `weigh`."""
-
+class FusedComparer:
     folder: ClassVar[str]  # in `inkcase_models`
     name: ClassVar[str]  # of its two files of fitted numbers there
     extractors: ClassVar[list[str]]  # the model files that its features need
     families: ClassVar[dict[str, str]]  # with their titles
+    designs: ClassVar[dict[str, Design]]  # of the families that have a space
 
     def __init__(self) -> None:
         self._files = [f"{self.folder}/{self.name}.npz", f"{self.folder}/{self.name}.json"]
-        self.arrays, fitted = inkcase_models.arrays(self._files[0]), inkcase_models.record(self._files[1])
-        self.spaces = {f: Space.named(f, self.arrays) for f in self.families if f"{f}_axes" in self.arrays}
-        self.weights: dict[str, float] = fitted["weights"]
-        self.neutral: dict[str, float] = fitted["neutral"]
-        self._calibrations: tuple[object, Calibration] = (
-            None,
-            from_json_value(Calibration, fitted["calibration"]),
+        self.arrays, self.fitted = (
+            inkcase_models.arrays(self._files[0]),
+            inkcase_models.record(self._files[1]),
         )
-        self.shipped = self._calibrations[1]
-        self._sides: dict[tuple[tuple[str, bytes], ...], Side] = {}
+        self.bases = {f: Basis(self.arrays[f"{f}_mean"], self.arrays[f"{f}_axes"]) for f in self.designs}
+        calibration = from_json_value(Calibration, self.fitted["calibration"])
+        self.shipped = self._weigher(Reference.from_arrays(self.designs, self.arrays), calibration)
+        self._chosen: tuple[object, Weigher] = None, self.shipped
 
-    @abstractmethod
-    def extract(self, sample: Sample) -> tuple[Features, dict[str, Array]]:
-        """Facts about the sample, and each family's vectors, shaped (rows, dimensions) with the whole first.
-
-        The facts must hold `amount`, `measures` and the entries of `same_ink.fingerprint`.
-        """
-
-    def scores(self, first: Side, second: Side) -> dict[str, float]:
-        """Each family's normalised similarity between the two sides."""
-        return {
-            family: float(placed.against(second.placed[family])[0, 0])
-            for family, placed in first.placed.items()
-        }
+    def _weigher(self, reference: Reference, calibration: Calibration) -> Weigher:
+        return Weigher(reference, calibration, self.fitted["weights"], self.fitted["neutral"])
 
     def models(self) -> dict[str, str]:
         return {name: inkcase_models.sha256(name) for name in (*self.extractors, *self._files)}
 
-    def describe(self, sample: Sample, task: Task) -> Features:
-        features, vectors = self.extract(sample)
-        features |= {family: space.embed(vectors[family]) for family, space in self.spaces.items()}
-        identity = hashlib.sha256(features["path"].tobytes() + features["measures"].tobytes())
-        return features | {"id": np.frombuffer(identity.digest(), np.uint8)}
+    def features(self, facts: Features, vectors: dict[str, Array]) -> Features:
+        """The facts must hold `amount`, `measures` and the entries of `same_ink.fingerprint`."""
+        identity = hashlib.sha256(facts["path"].tobytes() + facts["measures"].tobytes())
+        return facts | reduced(self.bases, vectors) | {"id": np.frombuffer(identity.digest(), np.uint8)}
 
-    def side(self, samples: Sequence[Described], what: str) -> Side:
-        """Pools the usable samples, or raises Unsuitable. `what` is "questioned" or "known"."""
-        key = tuple((s.name, s.refusal.encode() or s.features["id"].tobytes()) for s in samples)
-        if key not in self._sides:
-            usable: list[Described] = []
-            for sample in samples:  # the same ink given twice counts once
-                if not sample.refusal and not any(
-                    same_ink(sample.features, u.features) for u in usable[-50:]
-                ):
-                    usable.append(sample)
-            if not usable:
-                causes = "; ".join(f"{s.name}: {s.refusal}" for s in samples[:3])
-                raise Unsuitable(f"there is no usable {what} writing ({causes})")
-            amounts = [float(sample.features["amount"]) for sample in usable]
-            placed = {
-                family: space.place(pooled(np.array([s.features[family][0] for s in usable]), amounts))
-                for family, space in self.spaces.items()
-            }
-            if len(self._sides) > MOST_SIDES:
-                self._sides.clear()
-            self._sides[key] = Side(tuple(usable), placed, sum(amounts))
-        return self._sides[key]
-
-    def calibration(self, settings: Settings) -> Calibration:
-        """The laboratory's calibration if the settings hold one, otherwise the shipped one."""
+    def weigher(self, settings: Settings) -> Weigher:
+        """With the laboratory's calibration and reference if the settings hold one, otherwise as shipped."""
         if (stored := settings.get("calibration")) is None:
             return self.shipped
-        if stored is not self._calibrations[0]:
-            self._calibrations = stored, from_json_value(Calibration, stored)
-        return self._calibrations[1]
+        if stored is not self._chosen[0]:
+            calibration = from_json_value(Calibration, stored)
+            reference = self.shipped.reference
+            if calibration.reference:
+                reference = Reference.from_bytes(self.designs, calibration.reference)
+            self._chosen = stored, self._weigher(reference, calibration)
+        return self._chosen[1]
 
-    def weigh(self, first: Side, second: Side, calibration: Calibration) -> Weighed:
-        """Fuses the families' scores, and calibrates them for the amount of writing."""
-        scores = self.scores(first, second)
-        families = {
-            family: weight * (scores[family] - self.neutral[family])
-            for family, weight in self.weights.items()
-        }
-        amount = float(joint_amount(first.amount, second.amount))
-        return Weighed(scores, families, amount, calibration.ratio(sum(families.values()), amount))
+    def other_scores(self, first: Sequence[Features], second: Sequence[Features]) -> dict[str, float]:
+        """The similarities of the families that have no space."""
+        return {}
 
-    def agreement(self, known: Side, calibration: Calibration) -> dict[str, float]:
-        """The log10 LR of each known sample against the others."""
-        found = {}
-        for sample in known.samples[:MOST_AGREEMENTS] if len(known.samples) > 1 else ():
-            others = [other for other in known.samples if other is not sample]
-            try:
-                weighed = self.weigh(self.side([sample], "known"), self.side(others, "known"), calibration)
-            except Unsuitable:
-                continue
-            found[sample.name] = weighed.ratio.log10
-        return found
+    def scores(self, first: Side, second: Side) -> dict[str, float]:
+        """Each family's similarity between the two sides."""
+        placed = {f: float(own.against(second.placed[f])[0, 0]) for f, own in first.placed.items()}
+        return placed | self.other_scores(*([s.features for s in side.samples] for side in (first, second)))
+
+    def refitted(
+        self,
+        samples: Sequence[Described],
+        writers: Sequence[int],
+        scripts: Sequence[int],
+        pairs: Sequence[tuple[int, int]],
+        task: Task,
+    ) -> tuple[bytes, Trials]:
+        """As `Refitter.refit`, given each sample's script. The result speaks for those scripts alone."""
+        features = [sample.features for sample in samples]
+        examples = Examples.of(features, list(self.designs), writers, scripts)
+        held_out = by_folds(examples, np.ones(len(samples), bool))
+        fitting = CrossFitting(
+            examples, self.designs, held_out, self.shipped.reference, lambda: task.progress("Refitting")
+        )
+        trials, scored = fitting.scores([[index] for index in range(len(samples))], np.array(pairs))
+        scores = dict(zip(self.designs, trials.values.T, strict=True))
+        others = [self.other_scores([features[a]], [features[b]]) for a, b in np.array(pairs)[scored]]
+        scores |= {f: np.array([each[f] for each in others]) for f in self.families if f not in scores}
+        fused = self.shipped.fused(scores)
+        return fitting.reference().as_bytes(), Trials(fused, trials.amounts, trials.writers)

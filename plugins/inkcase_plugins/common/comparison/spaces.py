@@ -1,13 +1,16 @@
 """From feature vectors to a family's score: project, pool, compare by cosine, normalise by a cohort."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float32]
 NEIGHBOURS = 40  # of the cohort's writers, the most similar this many set the yardstick
+STEADY_AMOUNT = 100  # letters; a longer sample is no steadier
+LEAST_ADDED_SHARE = 0.25
 
 
 def unit(rows: Array) -> Array:
@@ -25,11 +28,33 @@ def joint_amount(first: float | Array, second: float | Array) -> NDArray[np.floa
     return np.asarray(2 * first * second / (first + second), np.float64)
 
 
+def steadiness(amounts: Array, writers: NDArray[np.intp]) -> Array:
+    """Samples' weights in fitting. Long ones are the steadier, and a prolific writer must not dominate."""
+    return (np.minimum(amounts, STEADY_AMOUNT) / np.sqrt(np.bincount(writers)[writers])).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Basis:
+    """A family's leading directions, by PCA."""
+
+    mean: Array
+    axes: Array
+
+    def reduce(self, vectors: Array) -> Array:
+        """(n, features) vectors as (n, dimensions) rows."""
+        return (vectors - self.mean) @ self.axes
+
+    def outside(self, vectors: Array) -> Array:
+        """How far each vector lies from all that the directions can describe."""
+        return np.linalg.norm(vectors - self.mean - self.reduce(vectors) @ self.axes.T, axis=-1)
+
+
 @dataclass(frozen=True)
 class Placed:
     """Unit embeddings, with how they score against their nearest neighbours in the cohort."""
 
     rows: Array
+    radius: Array  # their lengths before they were scaled, over the usual one in the cohort
     usual: Array
     spread: Array
 
@@ -46,23 +71,64 @@ class Placed:
 
 @dataclass(frozen=True)
 class Space:
-    """One family's space, in which a writer's own variation is equally wide in every direction."""
+    """One family's space for one script, in which a writer's own variation is equally wide every way."""
 
     mean: Array
     axes: Array
     cohort: Array
+    radius: float
+
+    def place(self, reduced: Array) -> Placed:
+        """Projects (n, dimensions) rows, scales them to unit length, and scores them against the cohort."""
+        embeddings = (reduced - self.mean) @ self.axes
+        rows = unit(embeddings)
+        count = min(NEIGHBOURS, len(self.cohort))
+        nearest = np.partition(rows @ self.cohort.T, -count)[:, -count:]
+        radius = np.linalg.norm(embeddings, axis=1) / np.float32(self.radius)
+        return Placed(rows, radius, nearest.mean(1), nearest.std(1))
+
+
+@dataclass(frozen=True)
+class Design:
+    dimensions: int  # kept by PCA
+    shrinkage: float  # added to the within-writer covariance, as a share of its mean variance
+    ceiling: float  # no direction keeps more between-writer variance than this
+
+
+@dataclass(frozen=True)
+class Population:
+    """One family's account of some writers. A writer has a centre in each script that they write."""
+
+    within: Array  # the covariance of samples round their writers' centres
+    centres: Array
+    scripts: NDArray[np.intp]  # of each centre
 
     @classmethod
-    def named(cls, family: str, arrays: Mapping[str, Array]) -> "Space":
-        """A family's space from a model file's arrays."""
-        return cls(*(arrays[f"{family}_{part}"] for part in ("mean", "axes", "cohort")))
+    def of(cls, rows: Array, amounts: Array, writers: NDArray[np.intp], scripts: NDArray[np.intp]) -> Self:
+        pairs, own = np.unique(np.column_stack([writers, scripts]), axis=0, return_inverse=True)
+        weights = steadiness(amounts, own)
+        membership = (own == np.arange(len(pairs))[:, None]) * weights
+        centres = (membership @ rows / membership.sum(1, keepdims=True)).astype(np.float32)
+        return cls(np.cov((rows - centres[own]).T, aweights=weights).astype(np.float32), centres, pairs[:, 1])
 
-    def embed(self, vectors: Array) -> Array:
-        """Projects (n, features) vectors into the space."""
-        return (vectors - self.mean) @ self.axes
+    def joined(self, added: "Population") -> "Population":
+        """With more writers. However few they are, they say much of how their own samples vary."""
+        share = max(len(added.centres) / (len(added.centres) + len(self.centres)), LEAST_ADDED_SHARE)
+        within = self.within * np.float32(1 - share) + added.within * np.float32(share)
+        return Population(
+            within, np.vstack([self.centres, added.centres]), np.append(self.scripts, added.scripts)
+        )
 
-    def place(self, embeddings: Array) -> Placed:
-        """Scales (n, dimensions) embeddings to unit length, and scores them against the cohort."""
-        rows = unit(embeddings)
-        nearest = np.partition(rows @ self.cohort.T, -NEIGHBOURS)[:, -NEIGHBOURS:]
-        return Placed(rows, nearest.mean(1), nearest.std(1))
+    def space(self, design: Design, script: int) -> Space:
+        """Within-writer whitening, with the script's writers as the cohort.
+
+        The few directions in which writers differ most, such as slant, are then damped, or they would
+        drown the finer habits that tell similar writers apart.
+        """
+        variances, directions = np.linalg.eigh(self.within.astype(float))
+        axes = directions / np.sqrt(variances + design.shrinkage * variances.mean())
+        variances, directions = np.linalg.eigh(np.cov((self.centres @ axes).T))
+        axes = (axes @ directions / np.sqrt(1 + np.maximum(variances, 0) / design.ceiling)).astype(np.float32)
+        own = self.centres[self.scripts == script]
+        cohort = (own - own.mean(0)) @ axes
+        return Space(own.mean(0), axes, unit(cohort), float(np.median(np.linalg.norm(cohort, axis=1))))

@@ -1,13 +1,13 @@
 """A survey as the examiner sees it: named areas, and the strokes that will be compared."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import cv2
 import numpy as np
 
 from inkcase.ink import Mask, Points
 from inkcase.ink.isolate import above, scaling
-from inkcase.ink.tracing import moved
+from inkcase.ink.tracing import Trace, moved
 from inkcase.sdk import Point, Sample, Unsuitable, box
 from inkcase.sdk.handwriting import Survey, SurveyedArea
 from inkcase_plugins.common.survey import suitability
@@ -23,17 +23,23 @@ LONGEST_SIDE = 2400  # of the picture of the strokes
 
 def on_page(sample: Sample, points: Points) -> tuple[Point, ...]:
     """Pixel centres of `sample.gray` as places on its page."""
-    shifted = points.astype(float) + (sample.area.x + 0.5, sample.area.y + 0.5)
+    shifted = points.astype(float) + np.array([sample.area.x, sample.area.y]) + 0.5
     limits = sample.page.width, sample.page.height
     return tuple((x, y) for x, y in np.clip(shifted, 0, limits).round(1).tolist())
 
 
-def _boxes(marks: Mask, fewest: int) -> Iterator[Points]:
-    """The corners of each block of marks, in pixels of the pen's map."""
+def _boxes(marks: Mask, kind: Kind) -> Iterator[Points]:
+    """The corners of each block of writing, or of all the paper's marks of a kind, in the pen's map."""
     count, blocks = cv2.connectedComponents(cv2.dilate(marks, np.ones(JOIN, np.uint8)))
-    for block in np.flatnonzero(np.bincount(blocks[marks > 0], minlength=count) >= fewest):
-        x, y, width, height = cv2.boundingRect(marks * (blocks == block))
-        yield np.array(box(x - 0.5, y - 0.5, width + 1, height + 1), np.float32) * STEP
+    sizes = np.bincount(blocks[marks > 0], minlength=count)
+    if kind in WRITTEN:
+        areas = [blocks == block for block in np.flatnonzero(sizes >= FEWEST_STEPS)]
+    else:
+        areas = [(sizes >= FEWEST_CELLS * (PEN_CELL // STEP) ** 2)[blocks]]
+    for area in areas:
+        x, y, width, height = cv2.boundingRect(marks * area)
+        if width:
+            yield np.array(box(x - 0.5, y - 0.5, width + 1, height + 1), np.float32) * STEP
 
 
 def _marks(found: Surveyed, kind: Kind) -> Mask:
@@ -51,22 +57,27 @@ def _marks(found: Surveyed, kind: Kind) -> Mask:
     return marks
 
 
-def account(sample: Sample) -> Survey:
-    zoom = min(LONGEST_SIDE / max(sample.gray.shape), 1)
-    strokes = np.zeros([max(round(side * zoom), 1) for side in sample.gray.shape], np.uint8)
-    found, refusal = None, ""
-    try:
-        writing = suitability.handwriting(found := suitability.surveyed(sample)).writing
-        x, y = np.round(moved(writing.path, scaling(zoom) @ writing.to_picture)).astype(np.intp).T
-        strokes[y.clip(0, len(strokes) - 1), x.clip(0, strokes.shape[1] - 1)] = 255
-        strokes = cv2.dilate(strokes, np.ones((3, 3), np.uint8))
-    except Unsuitable as reason:
-        refusal = str(reason)
-    areas = []
-    for kind, title in TITLES.items() if found else ():
-        assert found
-        fewest = FEWEST_STEPS if kind in WRITTEN else FEWEST_CELLS * (PEN_CELL // STEP) ** 2
-        for corners in _boxes(_marks(found, kind), fewest):
+def _areas(sample: Sample, found: Surveyed, used: Kind | None) -> Iterator[SurveyedArea]:
+    for kind, title in TITLES.items():
+        for corners in _boxes(_marks(found, kind), kind):
             placed = moved(np.roll(corners, found.framed.turns, 0), found.framed.to_picture)
-            areas.append(SurveyedArea(title, on_page(sample, placed), kind == found.script and not refusal))
-    return Survey(tuple(areas), cv2.imencode(".png", strokes)[1].tobytes(), refusal)
+            yield SurveyedArea(title, on_page(sample, placed), kind == used)
+
+
+def _strokes(sample: Sample, writing: Trace) -> bytes:
+    zoom = min(LONGEST_SIDE / max(sample.gray.shape), 1)
+    height, width = (max(round(side * zoom), 1) for side in sample.gray.shape)
+    strokes = np.zeros((height, width), np.uint8)
+    x, y = np.round(moved(writing.path, scaling(zoom) @ writing.to_picture)).astype(np.intp).T
+    strokes[y.clip(0, height - 1), x.clip(0, width - 1)] = 255
+    return cv2.imencode(".png", cv2.dilate(strokes, np.ones((3, 3), np.uint8)))[1].tobytes()
+
+
+def account(sample: Sample, check: Callable[[suitability.Handwriting], None]) -> Survey:
+    """`check` raises Unsuitable if the comparer would decline the handwriting that is found."""
+    found = suitability.surveyed(sample)
+    try:
+        check(handwriting := suitability.handwriting(found))
+    except Unsuitable as reason:
+        return Survey(tuple(_areas(sample, found, None)), b"", str(reason))
+    return Survey(tuple(_areas(sample, found, found.script)), _strokes(sample, handwriting.writing))

@@ -102,7 +102,8 @@ def look(view: Mask) -> Maps:
             (cells, outputs["cells"][0], 1 / CELL),
         ):
             top, bottom, left, right, skipped = (
-                int(edge * zoom) for edge in (rows.start, rows.stop, columns.start, columns.stop, rows.start - first)
+                int(edge * zoom)
+                for edge in (rows.start, rows.stop, columns.start, columns.stop, rows.start - first)
             )
             whole[top:bottom, left:right] = part[skipped : skipped + bottom - top]
     return Maps(pen, printed, _chances(cells[..., KINDS]), _chances(cells[..., TURNS]), cells[..., LOG_SIZE])

@@ -53,7 +53,7 @@ def _overruled(sample: Sample, framed: Framed) -> Mask:
     marked = np.zeros_like(framed.maps.pen)
     for region in sample.handwritten:
         corners = box(region.x - sample.area.x, region.y - sample.area.y, region.width, region.height)
-        placed = moved(np.array(corners, np.float32), np.linalg.inv(framed.to_picture))
+        placed = moved(np.array(corners, np.float32), np.linalg.inv(framed.to_picture).astype(float))
         cv2.fillConvexPoly(marked, np.round(placed).astype(np.int32), (255,))
     return marked
 

@@ -33,4 +33,6 @@ def pen_width(gray: Mask, writing: Trace) -> float:
     """The width of the real strokes in the middle of the writing, in pixels of the picture."""
     x, y = moved(writing.path[len(writing.path) // 2][None], writing.to_picture)[0]
     width, height = (int(side * writing.size * writing.scale) for side in WINDOW)
-    return stroke_width(real_ink(gray, writing, Region(int(x) - width // 2, int(y) - height // 2, width, height)))
+    return stroke_width(
+        real_ink(gray, writing, Region(int(x) - width // 2, int(y) - height // 2, width, height))
+    )

@@ -47,7 +47,9 @@ class Handwriting:
         x, y = self.writing.path[:: len(self.writing.path) // 2000 + 1].astype(np.intp).T
         reach = np.arange(-3, 4)
         pen = self.writing.cover
-        around = pen.take(((y[:, None] + reach) * pen.shape[1] + x[:, None])[..., None] + reach, mode="clip") / 255
+        around = (
+            pen.take(((y[:, None] + reach) * pen.shape[1] + x[:, None])[..., None] + reach, mode="clip") / 255
+        )
         return float((around * (1 - around)).sum() / around.sum())
 
     def part(self, keep: NDArray[np.bool_]) -> "Handwriting":

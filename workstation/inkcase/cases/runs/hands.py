@@ -13,7 +13,7 @@ from inkcase.cases.storage.plans import Plan
 from inkcase.cases.storage.records import ChosenCalibration
 from inkcase.cases.storage.rows import Result
 from inkcase.cases.storage.store import Unusable
-from inkcase.imaging.display.outlines import Outline, labelled
+from inkcase.ink.outlines import Outline, labelled
 from inkcase.runner import jobs
 from inkcase.runner.discovery import HANDS, installed
 from inkcase.runner.hands import PROPOSALS, find_hands, shared_out

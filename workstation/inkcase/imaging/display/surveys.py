@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from inkcase.imaging.display.outlines import Outline, labelled
 from inkcase.imaging.display.overlay import layer, over
 from inkcase.ink import regions
+from inkcase.ink.outlines import Outline, labelled
 from inkcase.ink.pixels import Pixels
 from inkcase.sdk import Mark, Page, Region
 from inkcase.sdk.handwriting import Survey

@@ -15,13 +15,20 @@ from inkcase_models import run_network
 from inkcase_plugins.common.comparison import same_ink
 from inkcase_plugins.common.comparison.spaces import Array
 from inkcase_plugins.common.survey import network
-from inkcase_plugins.common.survey.kinds import TITLES, Kind
+from inkcase_plugins.common.survey.kinds import RUNNING, TITLES, Kind
 from inkcase_plugins.common.survey.page import Surveyed
 from inkcase_plugins.common.survey.real_ink import real_ink
-from inkcase_plugins.common.survey.suitability import BLANK, NOT_HANDWRITING, Handwriting, check_size, surveyed
-from inkcase_plugins.writer import keypoints, measures
-from inkcase_plugins.writer.gsc import gsc
-from inkcase_plugins.writer.word_shape import on_canvas
+from inkcase_plugins.common.survey.suitability import (
+    BLANK,
+    NOT_HANDWRITING,
+    Handwriting,
+    check_size,
+    surveyed,
+)
+from inkcase_plugins.writer import measures
+from inkcase_plugins.writer.word import keypoints
+from inkcase_plugins.writer.word.gsc import gsc
+from inkcase_plugins.writer.word.word_shape import on_canvas
 
 LETTERS = 3.0
 SMALLEST_SIZE = 3.5  # pixels of the scan
@@ -71,6 +78,7 @@ def extract(sample: Sample) -> tuple[Features, dict[str, Array]]:
     facts: Features = {
         **measures.common_facts(sample, found, matrix, find_words(drawing, path, 0)),
         "amount": np.array(LETTERS),
+        "scripts": np.array([kind == Kind.LATIN for kind in RUNNING], np.float32),
         "boldness": np.array(strokes.stroke_width(above(large, 127))),
         "word": large,
         **keypoints.detect(large),

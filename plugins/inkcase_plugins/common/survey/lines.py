@@ -21,7 +21,9 @@ def find_lines(drawing: Mask) -> NDArray[np.int32]:
     small = halved(halved(drawing)).astype(np.float32)
     narrow = cv2.resize(small, (small.shape[1] // STEP, len(small)), interpolation=cv2.INTER_AREA)
     along, across = (reach * SIZE / STEP for reach in SMEAR)
-    smear = cv2.GaussianBlur(narrow, (0, 0), sigmaX=along / STEP, sigmaY=across, borderType=cv2.BORDER_CONSTANT)
+    smear = cv2.GaussianBlur(
+        narrow, (0, 0), sigmaX=along / STEP, sigmaY=across, borderType=cv2.BORDER_CONSTANT
+    )
     peaks = (smear == cv2.dilate(smear, np.ones((int(3 * SIZE / STEP), 1), np.uint8))) & (smear > 1)
     if peaks.any():
         peaks &= smear > FAINTEST_RIDGE * np.percentile(smear[peaks], 75)

@@ -7,11 +7,12 @@ from itertools import product
 import cv2
 import numpy as np
 
-from inkcase.sdk import Described, Features, Figure, Finding, Sample, Unsuitable
-from inkcase_plugins.common.comparison.fusion import Side
-from inkcase_plugins.common.comparison.spaces import Array
-from inkcase_plugins.writer import keypoints, word_features
-from inkcase_plugins.writer.hybrid import Hybrid
+from inkcase.sdk import Described, Features, Figure, Finding, Sample, Settings, Task, Unsuitable
+from inkcase_plugins.common.comparison.spaces import Design
+from inkcase_plugins.common.comparison.weighing import Side
+from inkcase_plugins.common.survey.kinds import Kind
+from inkcase_plugins.writer.hybrid import Hybrid, usable
+from inkcase_plugins.writer.word import keypoints, word_features
 
 MOST_MATCHES = 12
 ZOOM = 3
@@ -42,6 +43,11 @@ class WordAnd(Hybrid):
         "gsc": "Gradient, structure and concavity",
         "sift": "SIFT keypoints",
     }
+    designs = {  # noqa: RUF012
+        "cnn": Design(160, 1.0, np.inf),
+        "autoencoder": Design(100, 1.0, np.inf),
+        "gsc": Design(120, 1.0, np.inf),
+    }
     method = (
         "Writer comparison of the word “and”\n"
         "Each instance is separated from its paper and brought to one size. Two neural networks trained to "
@@ -50,21 +56,32 @@ class WordAnd(Hybrid):
         "This follows Hybrid Deep Learning (Shaikh, Chauhan, Chu and Srihari, ICFHR 2018)."
     )
 
-    def extract(self, sample: Sample) -> tuple[Features, dict[str, Array]]:
+    def script_of(self, sample: Described) -> Kind:
+        return Kind.LATIN
+
+    def describe(self, sample: Sample, task: Task) -> Features:
         facts, vectors = word_features.extract(sample)
         likeness = word_features.likeness(vectors["gsc"][0], self.arrays["is_and"])
         if likeness < 0:
             raise Unsuitable("it does not look like the word “and”, upright and alone")
-        return facts | {"amount": word_features.worth(likeness)}, vectors
+        return self.features(facts | {"amount": word_features.worth(likeness)}, vectors)
 
-    def scores(self, first: Side, second: Side) -> dict[str, float]:
-        sift = keypoints.pooled_similarity(*([s.features for s in side.samples] for side in (first, second)))
-        return super().scores(first, second) | {"sift": sift}
+    def other_scores(self, first: Sequence[Features], second: Sequence[Features]) -> dict[str, float]:
+        return {"sift": keypoints.pooled_similarity(first, second)}
 
-    def illustrate(
-        self, finding: Finding, questioned: Sequence[Described], sides: tuple[Side, Side]
+    def compare(
+        self, questioned: Sequence[Described], known: Sequence[Described], settings: Settings, explain: bool
     ) -> Finding:
-        first, second = sides
+        """One word is too little to tell hands apart by, so each side is taken to be one."""
+        weigher = self.weigher(settings)
+        found = usable((questioned, known), weigher)
+        first, second = (self.pooled(samples, weigher, found.remarks) for samples in found.sides)
+        finding = self.finding(first, second, weigher, explain)
+        finding = replace(finding, remarks=(*found.remarks, *finding.remarks))
+        return self._illustrated(finding, first, second) if explain else finding
+
+    @staticmethod
+    def _illustrated(finding: Finding, first: Side, second: Side) -> Finding:
         pairs = sorted(
             product(first.samples, second.samples),
             key=lambda p: -keypoints.similarity(p[0].features, p[1].features),

@@ -1,5 +1,5 @@
-from inkcase.imaging.display.outlines import Outline, labelled
 from inkcase.ink import regions
+from inkcase.ink.outlines import Outline, labelled
 from inkcase.sdk import Region, box
 
 

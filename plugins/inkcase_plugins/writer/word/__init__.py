@@ -1,0 +1,1 @@
+"""The comparer of the word "and"."""
