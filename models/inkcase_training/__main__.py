@@ -5,6 +5,7 @@ import pkgutil
 from pathlib import Path
 
 import inkcase_models
+from inkcase_training.common import datasets
 
 # Each stage needs only those above it. The value is its function, and the folder that it writes to.
 STAGES = {
@@ -31,7 +32,15 @@ def main() -> None:
     parser.add_argument(
         "--cache", type=Path, default=Path(".cache"), help="for unpacked data and checkpoints"
     )
+    parser.add_argument(
+        "--without",
+        nargs="+",
+        default=[],
+        choices=datasets.CAN_BE_LEFT_OUT,
+        help="scripts and conditions to keep from the survey and the writer comparers, as an experiment",
+    )
     options = parser.parse_args()
+    datasets.left_out.update(options.without)
     for stage in STAGES if "all" in options.stages else options.stages:
         function, folder = STAGES[stage]
         pkgutil.resolve_name(f"inkcase_training.{function}")(

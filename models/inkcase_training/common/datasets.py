@@ -23,6 +23,9 @@ CALIBRATION_WRITERS = {IAM: 80, CEDAR: 200, ICDAR: 70, ARABIC: 45, COPISTE: 37}
 SEEN_WRITERS = 120
 # Their documents seem to be halves of one sheet, which would flatter a calibration.
 ONE_SHEET_WRITERS = {f"b{number}" for number in range(201, 251)}
+# What `--without` keeps from every stage, to show how the models treat something that they never met.
+CAN_BE_LEFT_OUT = ("Greek", "Arabic", "shake", "dithering")
+left_out: set[str] = set()
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from PIL import Image
 
 from inkcase.ink import Mask
 from inkcase.ink.pixels import resized
+from inkcase_training.common.datasets import left_out
 from inkcase_training.common.noise import Array, Rng, log_uniform, pick, smooth, white
 
 BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
@@ -90,10 +91,12 @@ def scanned(rng: Rng, page: Array, coarsest: float = 0.4) -> tuple[Mask, float]:
     """The page as a scanner or a camera stores it, and by how much that has resized it."""
     device = rng.random()
     camera, bilevel, dithering = device < 0.3, 0.3 <= device < 0.53, 0.53 <= device < 0.66
+    dithering = dithering and "dithering" not in left_out
     page = page * np.float32(min(rng.uniform(0.8, 1.12), 1))
     if camera:
         page = _lit(rng, page)
-        page = _shaken(rng, page) if rng.random() < 0.4 else _blurred(page, log_uniform(rng, 0.5, 2.2))
+        shaken = rng.random() < 0.4 and "shake" not in left_out
+        page = _shaken(rng, page) if shaken else _blurred(page, log_uniform(rng, 0.5, 2.2))
     elif rng.random() < 0.4:
         page = _blurred(page, rng.uniform(0.4, 1.2))
     zoom = rng.uniform(max(coarsest, 0.65) if dithering or rng.random() < 0.6 else coarsest, 1.35)

@@ -82,6 +82,7 @@ def standardize(specimens: list[Specimen]) -> list[tuple[Specimen, Standardized]
 
 
 def save(path: Path, specimens: Iterable[Specimen]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
     aside = path.with_suffix(".part")
     with zipfile.ZipFile(aside, "w", zipfile.ZIP_DEFLATED) as archive:
         index = []
@@ -93,10 +94,13 @@ def save(path: Path, specimens: Iterable[Specimen]) -> None:
 
 
 def load(path: Path) -> list[Specimen]:
+    """All but those in a script that is left out."""
+    unwanted = [kind for script, kind in SCRIPTS.items() if script in datasets.left_out]
     with zipfile.ZipFile(path) as archive:
         return [
             Specimen(Kind(kind), source, archive.read(f"{number}.tif"), writer)
             for number, (kind, source, writer) in enumerate(json.loads(archive.read("index.json")))
+            if kind not in unwanted
         ]
 
 

@@ -62,6 +62,7 @@ def _documents(data: Path, cache: Path) -> list[Document]:
     found = []
     for name in datasets.PROSE:
         entries = [entry for entry in datasets.load(name, data, cache) if entry.part != "test"]
+        entries = [entry for entry in entries if entry.script not in datasets.left_out]
         found += [(name, own) for own in datasets.grouped(entries, lambda entry: entry.document).values()]
     return found
 
