@@ -107,7 +107,7 @@ def test_a_laboratory_validates_calibrates_and_names_its_calibration(inkcase, la
     inkcase("case", "add", "a.inkcase", folder / "0-1.png", "--writer", "A")
     inkcase("case", "set", "a.inkcase", "--calibration", "ours")
     (result,) = objects(inkcase("case", "run", "a.inkcase", "writer", "--json"))
-    assert result["calibration"] == "ours" and abs(result["log10_lr"]) <= np.log10(24 * 23 / 2 + 1)
+    assert result["calibration"] == "ours" and abs(result["log10_lr"]) <= np.log10(24 + 1)
     inkcase("case", "report", "a.inkcase", "-o", "r.pdf")
     assert "The calibration used is “ours”" in " ".join(pdf_pages(tmp_path / "r.pdf"))
 

@@ -63,10 +63,58 @@ def test_calibration_finds_the_true_ratio_caps_it_and_refuses_less_writing():
     fitted = calibration.fit("test", "", gaussian_trials(np.random.default_rng(1)), [])
     assert fitted.ratio(2.0, 10).log10 == pytest.approx(1.5 / np.log(10), abs=0.1)
     extreme = fitted.ratio(30, 10)
-    assert extreme.capped and extreme.log10 <= np.log10(60 * 59 / 2 + 1)
+    assert extreme.capped and extreme.log10 <= np.log10(60 + 1)
     assert from_json_value(calibration.Calibration, to_json_value(fitted)) == fitted
     with pytest.raises(Unsuitable, match="less writing"):
         fitted.ratio(2.0, 3)
+
+
+def repeated(trials, times):
+    return trials[np.repeat(np.arange(len(trials.values)), times)]
+
+
+def prolific(rng, trials):
+    """The same evidence, with all the pairs of some writers given many times."""
+    return repeated(trials, rng.integers(1, 5, trials.writers.max() + 1)[trials.writers].prod(1))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_duplicated_pairs_change_neither_the_line_nor_the_caps(seed):
+    rng = np.random.default_rng(seed)
+    trials = gaussian_trials(rng, writers=rng.integers(20, 50), distance=rng.uniform(2, 9))
+    (band,) = calibration.fit("", "", trials, []).bands
+    for more in (repeated(trials, 7), repeated(trials, np.where(trials.same, 40, 1)), prolific(rng, trials)):
+        (again,) = calibration.fit("", "", more, []).bands
+        assert (again.lower, again.upper) == (band.lower, band.upper)
+        assert (again.slope, again.offset) == pytest.approx((band.slope, band.offset), rel=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_only_more_writers_widen_the_caps(seed):
+    rng = np.random.default_rng(seed)
+    repeaters, writers = rng.integers(20, 30), rng.integers(40, 60)
+
+    def caps(pairs, spread):
+        pairs = np.array(pairs)
+        scores = rng.normal(20 * (pairs[:, 0] == pairs[:, 1]), spread)  # the two kinds never overlap
+        (band,) = calibration.fit("", "", performance.Trials(scores, np.ones(len(pairs)), pairs), []).bands
+        return 10**-band.lower, 10**band.upper
+
+    same = [(a, a) for a in range(repeaters)]
+    few = same + [(a, a + 1) for a in range(writers - 1)]
+    many = 50 * same + 3 * [(a, b) for a in range(writers) for b in range(a)]
+    assert caps(many, 0) == caps(few, 0) == pytest.approx((repeaters, writers), rel=0.05)
+    lower, upper = caps(many, rng.uniform(0.5, 3))
+    assert lower <= repeaters + 1 and upper <= writers + 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_figures_and_their_intervals_weigh_each_writer_the_same(seed):
+    rng = np.random.default_rng(seed)
+    trials = gaussian_trials(rng, writers=25, distance=2)
+    expected = performance.measure("", trials, 20).figures
+    for key, found in performance.measure("", prolific(rng, trials), 20).figures.items():
+        assert found == pytest.approx(expected[key], abs=2e-5)
 
 
 def test_too_few_writers_are_refused():

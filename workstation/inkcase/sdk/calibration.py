@@ -89,11 +89,12 @@ def _fit_line(trials: Trials, weights: Floats) -> tuple[float, float]:
     """
     from scipy.optimize import minimize
 
-    same, centre, spread = trials.same, trials.values.mean(), trials.values.std()
+    same, centre = trials.same, np.average(trials.values, weights=weights)
+    spread = np.sqrt(np.average((trials.values - centre) ** 2, weights=weights))
     scores = (trials.values - centre) / spread
-    # Each pair counts a little for the wrong side too, as if a misleading one had been missed. That keeps
+    # Each pair counts a little for the wrong side too, as if a misleading writer had been missed. That keeps
     # the slope finite, and modest, when a small population happens to separate perfectly.
-    doubt = 0.25 / np.where(same, np.sum(same), np.sum(~same))
+    doubt = 0.25 / np.where(same, *trials.writer_counts())
     truth = np.where(same, 1 - doubt, doubt)
 
     def cost(fit: Floats) -> float:
@@ -112,22 +113,21 @@ def _fit_band(trials: Trials) -> Band:
     if slope <= 0:
         raise InkcaseError("Same-writer pairs score no higher than others here. Check the writer labels.")
     llrs = slope * trials.values + offset
-    lower, upper = empirical_bounds(llrs, same, weights)
-    # Pairs share writers, so there are no more independent ones than there are pairs of writers.
-    independent = len(np.unique(np.sort(trials.writers[~same]), axis=0))
-    upper = min(upper, float(np.log10(independent + 1)))
+    # Pairs that share a writer are not independent, so only more writers can widen the bounds.
+    lower, upper = empirical_bounds(llrs, same, weights, trials.writer_counts())
     curves = (_density(llrs[side], weights[side]) for side in (same, ~same))
     return Band(float(np.median(trials.amounts)), slope, offset, lower, upper, *curves)
 
 
 def repeated_writers(trials: Trials) -> int:
-    return len(np.unique(trials.writers[trials.same]))
+    return trials.writer_counts()[0]
 
 
-def too_few_writers(count: int) -> InkcaseError:
+def too_few_writers(count: int, refusal: str = "") -> InkcaseError:
+    """`refusal` is a sentence on one of the samples that were not usable."""
     return InkcaseError(
         f"Too few writers: {count} have usable writing in two or more documents, "
-        f"and at least {FEWEST_WRITERS} are needed."
+        f"and at least {FEWEST_WRITERS} are needed. {refusal}".strip()
     )
 
 

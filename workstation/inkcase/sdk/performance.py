@@ -27,11 +27,25 @@ class Trials:
         return Trials(self.values[keep], self.amounts[keep], self.writers[keep])
 
     def writer_weights(self) -> Floats:
-        """Weights under which a prolific writer counts for no more than any other. Each class sums to 1."""
-        _, pair, counts = np.unique(
-            np.sort(self.writers) @ [self.writers.max() + 1, 1], return_inverse=True, return_counts=True
+        """Weights under which a prolific writer counts for no more than any other. Each class sums to 1.
+
+        In each class a writer has one share. It is divided among the writers that they are paired with, and
+        then among the pairs with each.
+        """
+        span = int(self.writers.max()) + 1
+        codes, pairing, repeats = np.unique(
+            np.sort(self.writers) @ [span, 1], return_inverse=True, return_counts=True
         )
-        return _balanced(self.same, 1 / counts[pair])
+        first, second = np.divmod(codes, span)
+        differ = first != second
+        partners = np.bincount(np.append(first[differ], second[differ]), minlength=span)
+        shares = np.ones(len(codes))
+        shares[differ] = 1 / partners[first[differ]] + 1 / partners[second[differ]]
+        return _balanced(self.same, (shares / repeats)[pairing])
+
+    def writer_counts(self) -> tuple[int, int]:
+        """How many writers have same-writer pairs, and how many are in different-writer pairs."""
+        return len(np.unique(self.writers[self.same])), len(np.unique(self.writers[~self.same]))
 
 
 def _balanced(same: Truth, weights: Floats | None) -> Floats:
@@ -72,13 +86,16 @@ def equal_error_rate(llrs: Floats, same: Truth, weights: Floats | None = None) -
     return float(np.interp(0, misses - alarms, misses))
 
 
-def empirical_bounds(llrs: Floats, same: Truth, weights: Floats | None = None) -> tuple[float, float]:
+def empirical_bounds(
+    llrs: Floats, same: Truth, weights: Floats | None = None, counts: tuple[int, int] | None = None
+) -> tuple[float, float]:
     """The widest LLRs that the data support (ELUB; Vergeer and others, 2016).
 
-    Within them, acting on the LR is better than ignoring it, even with one more misleading pair of each
-    kind than was seen.
+    Within them, acting on the LR is better than ignoring it, even with one more misleading observation
+    of each kind than was seen. `counts` says how many independent same-writer and different-writer
+    observations there are, if not one for each pair. No bound is wider than its count plus one.
     """
-    counts = np.sum(same), np.sum(~same)
+    counts = counts or (int(np.sum(same)), int(np.sum(~same)))
     low, high = max(llrs.min(), -np.log10(counts[0] + 1)), min(llrs.max(), np.log10(counts[1] + 1))
     steps = np.arange(min(0, np.floor(low * 100)), max(0, np.floor(high * 100) + 1) + 1) / 100
     misses, alarms = error_curve(llrs, same, weights)
@@ -114,18 +131,19 @@ class Performance:
 
 
 def measure(label: str, trials: Trials, resamples: int = 200) -> Performance:
+    """Each writer weighs the same, however many pairs they are in."""
     names, writers = np.unique(trials.writers, return_inverse=True)
     (first, second), same = writers.reshape(-1, 2).T, trials.same
-    rng = np.random.default_rng(0)
+    evenly, rng = trials.writer_weights(), np.random.default_rng(0)
     draws = []
     for _ in range(resamples):
         times = rng.multinomial(len(names), np.full(len(names), 1 / len(names))).astype(float)
-        weights = times[first] * np.where(same, 1, times[second])
+        weights = evenly * times[first] * np.where(same, 1, times[second])
         if (drawn := weights > 0)[same].any() and drawn[~same].any():
             draws.append(figures(trials.values[drawn], same[drawn], weights[drawn]))
     found = {
         key: np.round([value, *np.percentile([draw[key] for draw in draws], [2.5, 97.5])], 5).tolist()
-        for key, value in figures(trials.values, same).items()
+        for key, value in figures(trials.values, same, evenly).items()
     }
     return Performance(label, len(names), int(same.sum()), int((~same).sum()), found)
 
