@@ -107,18 +107,24 @@ def installed_inkcase(tmp_path):
 
 
 @pytest.fixture
-def faulty_plugins(tmp_path, monkeypatch):
-    """Installs the analyzers of tests/support/faulty.py as any package would."""
+def install_plugins(tmp_path, monkeypatch):
+    """Installs entry points as any package would."""
+
+    def install(*lines):
+        info = tmp_path / "site" / "extra-1.dist-info"
+        info.mkdir(parents=True)
+        (info / "METADATA").write_text("Name: extra\nVersion: 1\n")
+        (info / "entry_points.txt").write_text("\n".join(["[inkcase.analyzers]", *lines]))
+        monkeypatch.syspath_prepend(info.parent)
+        installed.cache_clear()
+
+    yield install
+    installed.cache_clear()
+
+
+@pytest.fixture
+def faulty_plugins(install_plugins):
+    """The analyzers of tests/support/faulty.py."""
     names = ("hangs", "exits", "raises", "chatters", "unloadable")
-    lines = [
-        *(f"{name} = tests.support.faulty:{name.upper()}" for name in names),
-        "broken = tests.no_such_module:ANALYZER",
-    ]
-    info = tmp_path / "site" / "faulty-1.dist-info"
-    info.mkdir(parents=True)
-    (info / "METADATA").write_text("Name: faulty\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("\n".join(["[inkcase.analyzers]", *lines]))
-    monkeypatch.syspath_prepend(info.parent)
-    installed.cache_clear()
-    yield
-    installed.cache_clear()
+    lines = (f"{name} = tests.support.faulty:{name.upper()}" for name in names)
+    install_plugins(*lines, "broken = tests.no_such_module:ANALYZER")

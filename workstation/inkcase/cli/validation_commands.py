@@ -51,7 +51,7 @@ def validate(
     from inkcase.files.outputs import Destination
     from inkcase.report.validation import validation_report
     from inkcase.runner.jobs import models
-    from inkcase.sdk.performance import performance_table
+    from inkcase.sdk.performance import measure, performance_table
     from inkcase.sdk.serialization import to_json_value
     from inkcase.validation import population
 
@@ -61,10 +61,9 @@ def validate(
     )
     destination.check()
     with workers(as_json, jobs) as (pool, task, out):
-        study = population.study(
-            pool, analyzer, folder, calibration_settings(pool, analyzer, calibration, task), task
-        )
-        rows = population.performance(study.llrs)
+        settings = calibration_settings(pool, analyzer, calibration, task)
+        study = population.study(pool, analyzer, population.read_collection(folder), settings, task)
+        rows = (*population.performance(study.llrs), measure("With refusals as LR 1", study.with_refusals))
         chosen = (
             f"{calibration}. If it was fitted on these writers, the figures flatter it."
             if calibration

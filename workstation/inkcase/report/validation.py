@@ -13,10 +13,10 @@ from inkcase.sdk.performance import Floats, Performance, Trials, best_llrs, erro
 from inkcase.validation.population import Study
 
 READING = (
-    "Every pair is from two different documents. Cllr is the cost of the LRs as reported: 0 is perfect and 1 "
-    "is no better than saying nothing. Cllr-min is the cost after the best possible "
-    "recalibration, so the gap "
-    "between the two is what a calibration to this population could gain.",
+    "Every pair is from two different documents, and each writer weighs the same. Cllr is the cost of the "
+    "LRs as reported: 0 is perfect and 1 is no better than saying nothing. Cllr-min is the cost after the "
+    "best possible recalibration, so the gap between the two is what a calibration to this population "
+    "could gain.",
     "Evidence is misleading when a same-writer pair gets an LR of 1 or less, "
     "or a different-writer pair an LR "
     "above 1. The equal error rate is where the two rates meet as the threshold moves. The amount of writing "
@@ -32,9 +32,8 @@ def _points(x: Floats, y: Floats) -> tuple[Point, ...]:
 
 def _tippett(llrs: Trials) -> Plot:
     axis = np.linspace(-5, 5, 401)
-
-    def at_least(values: Floats) -> tuple[Point, ...]:
-        return _points(axis, 1 - np.searchsorted(np.sort(values), axis) / len(values))
+    at = np.searchsorted(np.unique(llrs.values), axis)
+    misses, alarms = error_curve(llrs.values, llrs.same, llrs.writer_weights())
 
     return Plot(
         "Tippett plot: the share of pairs with at least each log10 LR.",
@@ -43,15 +42,16 @@ def _tippett(llrs: Trials) -> Plot:
         LLR_TICKS,
         tuple((y / 4, f"{y / 4:g}") for y in range(5)),
         (
-            Series("different writers", at_least(llrs.values[~llrs.same]), "bad"),
-            Series("same writer", at_least(llrs.values[llrs.same]), "good"),
+            Series("different writers", _points(axis, alarms[at]), "bad"),
+            Series("same writer", _points(axis, 1 - misses[at]), "good"),
         ),
     )
 
 
 def _det(llrs: Trials) -> Plot:
     probit: Callable[[Any], Floats] = np.vectorize(NormalDist().inv_cdf)
-    rates = np.round(probit(np.clip(error_curve(llrs.values, llrs.same), RATES[0], RATES[-1])), 2)
+    curve = error_curve(llrs.values, llrs.same, llrs.writer_weights())
+    rates = np.round(probit(np.clip(curve, RATES[0], RATES[-1])), 2)
     misses, alarms = rates[:, np.append(True, np.diff(rates).any(0))]
     ticks = tuple((float(probit(rate)), f"{100 * rate:g}") for rate in RATES)
     return Plot(
@@ -69,7 +69,8 @@ def _det(llrs: Trials) -> Plot:
 
 def _calibration(llrs: Trials) -> Plot:
     order = np.argsort(llrs.values)
-    reported, best = llrs.values[order], np.clip(best_llrs(llrs.values, llrs.same)[order], -5, 5)
+    reported = llrs.values[order]
+    best = np.clip(best_llrs(llrs.values, llrs.same, llrs.writer_weights())[order], -5, 5)
     changes = np.diff(best) != 0
     corners = np.append(True, changes) | np.append(changes, True)
     return Plot(
@@ -88,14 +89,20 @@ def _calibration(llrs: Trials) -> Plot:
 
 def validation_report(study: Study, rows: tuple[Performance, ...], facts: dict[str, str]) -> bytes:
     """`facts` name the analyzer, its models and its calibration."""
-    name, time = study.folder.resolve().name, format_time(now())
+    name, time = study.collection.folder.resolve().name, format_time(now())
     out = Layout("Validation report", f"Validation on {name[:40]}, {time}")
-    facts = {"Population": f"{name}: {study.files} files", "Date": time, **facts}
+    facts = {"Population": f"{name}: {len(study.collection.paths)} files", "Date": time, **facts}
     out.table(Table("", (), tuple(facts.items())))
     out.section(Section("Figures", READING, (performance_table(rows),)), 0)
     if study.left_out:
         left_out = tuple((cause, f"{count:,}") for cause, count in study.left_out.items())
-        out.table(Table("Pairs that got no LR, and are not in the figures", ("Cause", "Pairs"), left_out))
+        out.table(
+            Table(
+                "Pairs that got no LR. Only the last row of figures counts the refusals",
+                ("Cause", "Pairs"),
+                left_out,
+            )
+        )
     out.heading("Plots", room=280)
     for plot in (_tippett, _det, _calibration):
         out.plot(plot(study.llrs))

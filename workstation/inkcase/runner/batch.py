@@ -11,6 +11,30 @@ Pair = tuple[Sequence[Path], Sequence[Path]]  # the questioned files and the kno
 MOST_PAIRS_A_JOB = 20_000
 
 
+def describe_files(
+    pool: Pool, analyzer: Analyzer, paths: Sequence[Path], task: Task, password: str | None = None
+) -> tuple[dict[Path, list[Described]], dict[Path, str]]:
+    """The pages of each file that can be read, and why each other file cannot."""
+    quiet = task.quiet()
+
+    def describe(path: Path) -> list[Described] | InkcaseError:
+        source = jobs.Source.of_file(path, password)
+        try:
+            return list(pool.stream(jobs.describe, analyzer, source, task=quiet, limit=analyzer.time_limit))
+        except InkcaseError as error:
+            return error
+
+    described: dict[Path, list[Described]] = {}
+    failures: dict[Path, str] = {}
+    for done, (path, result) in enumerate(zip(paths, pool.map(describe, paths, task), strict=True), 1):
+        task.progress("Measuring the writing", done, len(paths))
+        if isinstance(result, InkcaseError):
+            failures[path] = str(result)
+        else:
+            described[path] = result
+    return described, failures
+
+
 def compare_files(
     pool: Pool,
     analyzer: Analyzer,
@@ -22,23 +46,8 @@ def compare_files(
 ) -> Iterator[Finding]:
     """A finding for each pair, in order. A file that cannot be read fails only the pairs that it is in."""
     quiet = task.quiet()
-
-    def describe(path: Path) -> list[Described] | InkcaseError:
-        source = jobs.Source.of_file(path, password)
-        try:
-            return list(pool.stream(jobs.describe, analyzer, source, task=quiet, limit=analyzer.time_limit))
-        except InkcaseError as error:
-            return error
-
     paths = list(dict.fromkeys(path for pair in pairs for side in pair for path in side))
-    described: dict[Path, list[Described]] = {}
-    failures: dict[Path, str] = {}
-    for done, (path, result) in enumerate(zip(paths, pool.map(describe, paths, task), strict=True), 1):
-        task.progress("Measuring the writing", done, len(paths))
-        if isinstance(result, InkcaseError):
-            failures[path] = str(result)
-        else:
-            described[path] = result
+    described, failures = describe_files(pool, analyzer, paths, task, password)
 
     def first_failure(pair: Pair) -> str:
         if not failures:

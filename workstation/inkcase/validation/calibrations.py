@@ -18,7 +18,8 @@ from inkcase.runner.pool import Pool
 from inkcase.sdk import Analyzer, InkcaseError, Task, calibration
 from inkcase.sdk.performance import Trials
 from inkcase.sdk.serialization import from_json_value, to_json
-from inkcase.validation.population import AMOUNT_EDGES, performance, study
+from inkcase.validation.population import AMOUNT_EDGES, Collection, performance, read_collection, study
+from inkcase.validation.refitting import can_refit, refit
 
 FOLDS = 5
 SHIPPED = "shipped"
@@ -47,23 +48,33 @@ def calibrations_folder() -> Path:
     return home() / "calibrations"
 
 
+def _reference_and_scores(
+    pool: Pool, analyzer: Analyzer, collection: Collection, task: Task
+) -> tuple[bytes, Trials]:
+    if can_refit(pool, analyzer, task):
+        return refit(pool, analyzer, collection, task)
+    found = study(pool, analyzer, collection, {}, task)
+    if found.errors:
+        raise InkcaseError(f"No calibration was made. {found.errors[0]}")
+    return b"", found.scores
+
+
 def calibrate(
     pool: Pool, analyzer: Analyzer, folder: Path, name: str, task: Task
 ) -> tuple[Path, ChosenCalibration]:
     """Fit a named calibration, and save it where cases can choose it."""
     if (path := _file(name)).exists() or name == SHIPPED:
         raise InkcaseError(f"There is already a calibration called “{name}”. Choose another name.")
-    found = study(pool, analyzer, folder, {}, task)
-    if found.errors:
-        raise InkcaseError(f"No calibration was made. {found.errors[0]}")
-    writers = len(np.unique(found.scores.writers))
+    collection = read_collection(folder)
+    reference, scores = _reference_and_scores(pool, analyzer, collection, task)
+    writers = len(np.unique(scores.writers))
     population = (
-        f"the laboratory's own collection “{found.folder.resolve().name}”, "
-        f"{found.files} samples by {writers} "
+        f"the laboratory's own collection “{collection.folder.resolve().name}”, "
+        f"{len(collection.paths)} samples by {writers} "
         "writers. Its validation figures are cross-validated over those writers"
     )
-    fitted = calibration.fit(name, population, found.scores, AMOUNT_EDGES)
-    fitted = replace(fitted, validation=performance(_cross_validated(found.scores)))
+    fitted = calibration.fit(name, population, scores, AMOUNT_EDGES)
+    fitted = replace(fitted, validation=performance(_cross_validated(scores)), reference=reference)
     chosen = ChosenCalibration(fitted, pool.call(jobs.models, analyzer, task=task))
     path.parent.mkdir(parents=True, exist_ok=True)
     Destination(path).write(to_json(chosen).encode())

@@ -21,13 +21,23 @@ AMOUNT_EDGES = (4, 8, 16, 32, 64)
 
 
 @dataclass(frozen=True)
+class Collection:
+    """A laboratory's files, each with its writer's number and its document."""
+
+    folder: Path
+    paths: list[Path]
+    writers: list[int]
+    documents: list[str]
+
+
+@dataclass(frozen=True)
 class Study:
     """Pairs from different documents of a population, compared."""
 
-    folder: Path
-    files: int
+    collection: Collection
     scores: Trials
     llrs: Trials
+    with_refusals: Trials  # the LLRs, with 0 for each pair that was declined
     left_out: dict[str, int]  # how many pairs each refusal or error cost
     errors: list[str]
 
@@ -42,7 +52,8 @@ def _index(folder: Path) -> Path:
     return lists[0]
 
 
-def _pairs(writers: list[int], documents: list[str]) -> list[tuple[int, int]]:
+def choose_pairs(writers: list[int], documents: list[str], refusal: str = "") -> list[tuple[int, int]]:
+    """Of samples from different documents. `refusal` helps to explain too few writers."""
     rng = np.random.default_rng(0)
     own = defaultdict(list)
     for index, writer in enumerate(writers):
@@ -52,7 +63,7 @@ def _pairs(writers: list[int], documents: list[str]) -> list[tuple[int, int]]:
         same = [(a, b) for a, b in combinations(files, 2) if documents[a] != documents[b]]
         pairs += [same[i] for i in sorted(rng.permutation(len(same))[:MOST_PAIRS_A_WRITER])]
     if (repeated := len({writers[a] for a, _ in pairs})) < calibration.FEWEST_WRITERS:
-        raise calibration.too_few_writers(repeated)
+        raise calibration.too_few_writers(repeated, refusal)
     if len(writers) ** 2 / 2 <= MOST_DIFFERENT_PAIRS:
         candidates = list(combinations(range(len(writers)), 2))
     else:
@@ -68,7 +79,7 @@ def files_of(folder: Path) -> list[Path]:
     return [index, *(relative(index.parent, file) for file, _, _ in read_csv(index, COLUMNS))]
 
 
-def study(pool: Pool, analyzer: Analyzer, folder: Path, settings: Settings, task: Task) -> Study:
+def read_collection(folder: Path) -> Collection:
     index = _index(folder)
     rows = read_csv(index, COLUMNS)
     paths = [relative(index.parent, file) for file, _, _ in rows]
@@ -81,10 +92,16 @@ def study(pool: Pool, analyzer: Analyzer, folder: Path, settings: Settings, task
         seen.add(path)
     numbers: dict[str, int] = {}
     writers = [numbers.setdefault(normalized(writer).casefold(), len(numbers)) for _, writer, _ in rows]
-    pairs = _pairs(writers, [normalized(document).casefold() for _, _, document in rows])
+    documents = [normalized(document).casefold() for _, _, document in rows]
+    return Collection(index.parent, paths, writers, documents)
+
+
+def study(pool: Pool, analyzer: Analyzer, collection: Collection, settings: Settings, task: Task) -> Study:
+    paths, writers = collection.paths, collection.writers
+    pairs = choose_pairs(writers, collection.documents)
     findings = compare_files(pool, analyzer, [([paths[a]], [paths[b]]) for a, b in pairs], settings, task)
     left_out: dict[str, int] = defaultdict(int)
-    kept, errors = [], set()
+    kept, declined, errors = [], [], set()
     for (a, b), finding in zip(pairs, findings, strict=True):
         if finding.status == "ok":
             if not (ratio := finding.ratio) or ratio.score is None or ratio.amount is None:
@@ -94,9 +111,14 @@ def study(pool: Pool, analyzer: Analyzer, folder: Path, settings: Settings, task
         left_out[finding.statement] += 1
         if finding.status == "error":
             errors.add(finding.statement)
-    table = np.array(kept).reshape(-1, 5)
+        else:
+            declined.append([writers[a], writers[b], 0, 0, 0])
+    table = np.array(kept + declined, float).reshape(-1, 5)
     scores, llrs = (Trials(table[:, column], table[:, 2], table[:, :2].astype(np.intp)) for column in (3, 4))
-    return Study(index.parent, len(paths), scores, llrs, dict(left_out), sorted(errors))
+    answered = np.arange(len(table)) < len(kept)
+    if (repeated := calibration.repeated_writers(scores[answered])) < calibration.FEWEST_WRITERS:
+        raise calibration.too_few_writers(repeated, min(errors or left_out))
+    return Study(collection, scores[answered], llrs[answered], llrs, dict(left_out), sorted(errors))
 
 
 def performance(llrs: Trials) -> tuple[Performance, ...]:
