@@ -9,6 +9,7 @@ import pytest
 
 from inkcase.cases.bench.exhibits import exhibits
 from inkcase.cases.evidence import custody, stored_pages
+from inkcase.cases.runs import kinds
 from inkcase.cases.runs.reproduction import rerun
 from inkcase.cases.runs.standing import Standings
 from inkcase.cases.signoff import issued, opinions, report_parts, reviews
@@ -18,9 +19,10 @@ from inkcase.cases.storage.records import Record
 from inkcase.cases.storage.verify import verify
 from inkcase.files.outputs import Destination
 from inkcase.report.issuing import issue
-from inkcase.sdk import Task
+from inkcase.runner.discovery import installed
+from inkcase.sdk import InkcaseError, Task
 from inkcase.sdk.serialization import to_json
-from tests.support.samples import pdf_pages, sql
+from tests.support.samples import objects, pdf_pages, sql
 
 FIXTURE = Path(__file__).with_name("synthetic-0.2.0-every-record.sqlite")
 ROWS_BY_KIND = {
@@ -73,9 +75,34 @@ def test_it_opens_whole_and_unchanged(released):
     assert verify(released.store, Task()) == [] and released.store.path.read_bytes() == FIXTURE.read_bytes()
 
 
-def test_it_reproduces(released, pool):
-    outcomes = [str(outcome) for _, outcome in rerun(released, pool, released.results, Task())]
-    assert outcomes == ["reproduces."] * 9
+def test_its_readings_reproduce_and_its_comparisons_name_the_change_of_method(released, pool):
+    outcomes = list(rerun(released, pool, released.results, Task()))
+    assert [str(outcome) for run, outcome in outcomes if run.plan.kind == "read"] == ["reproduces."] * 3
+    compared = [outcome for run, outcome in outcomes if run.plan.kind == "compare"]
+    assert len(compared) == 6 and all("The analyzer was version 1 and" in str(each) for each in compared)
+    assert "does not reproduce" not in [each.verdict for each in compared]
+
+
+def test_its_comparisons_are_marked_as_faulty_until_they_are_run_again(released, inkcase, tmp_path):
+    path, fault = released.store.path, installed().get("writer").faults["1"]
+    for command in ("show", "history", "rank"):
+        assert fault in inkcase("case", command, path).stdout
+    inkcase("case", "report", path, "-o", "r.pdf", "--preview")
+    summary, *others = pdf_pages(tmp_path / "r.pdf")
+    assert fault in summary and any(fault in page for page in others)
+    inkcase("case", "run", path, "writer")
+    (shown,) = objects(inkcase("case", "show", path, "--json"))
+    assert [run["id"] for run in shown["runs"] if fault in run["fault"]] == [1, 2, 3, 4, 7, 8]
+    listed = objects(inkcase("case", "history", path, "--json"))
+    assert [(each["standing"], each["fault"]) for each in listed[-2:]] == [("current", "")] * 2
+
+
+def test_a_calibration_for_earlier_models_is_refused_by_name(released, pool, monkeypatch):
+    monkeypatch.setattr(pool, "call", lambda *_, **__: {"writer/word_and.npz": "0" * 64})
+    with pytest.raises(InkcaseError, match=r"“Test population” was fitted to .* or use the shipped one"):
+        list(kinds.run(released, pool, "writer-and", Task()))
+    ((_, outcome),) = rerun(released, pool, [12], Task())
+    assert outcome.verdict == "could not be rerun" and "“Test population” fits only" in str(outcome)
 
 
 def test_it_is_locked_and_its_report_amended(released, pool, tmp_path):

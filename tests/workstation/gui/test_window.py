@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
+from inkcase.cases.runs import running
 from inkcase.cases.storage.records import Selection
 from inkcase.files.outputs import Destination
 from inkcase.gui.dialogs.live_window import LiveWindow
 from inkcase.gui.shell import launch
+from inkcase.runner.discovery import installed
 from inkcase_resources import puzzles
 from tests.support.samples import film, pdf_pages, save
 from tests.workstation.imaging.test_decode import scanned_pdf
@@ -122,3 +126,14 @@ def test_a_missing_library_is_named_with_its_install_line(monkeypatch):
     assert launch.obstacle().endswith(
         "libxcb-icccm.so.4. On Debian or Ubuntu, install with:\n  sudo apt-get install libxcb-icccm4"
     )
+
+
+def test_a_result_by_a_faulty_version_says_so(user, analysed):
+    run = analysed.results[1].run
+    running.store_run(analysed, replace(run.plan, version="1"), "", run.models, [analysed.finding(1)])
+    user.open(analysed)
+    findings, fault = user.space.findings, installed().get("writer").faults["1"]
+    for row, faulty in enumerate((False, True)):
+        findings.list.setCurrentRow(row)
+        user.settle()
+        assert ("(known faults)" in findings.list.item(row).text()) == (fault in user.words()) == faulty

@@ -9,6 +9,7 @@ from inkcase.cases.evidence.custody import custody_table, handovers
 from inkcase.cases.evidence.page_numbers import page_notes
 from inkcase.cases.evidence.samples import Samples
 from inkcase.cases.runs import history
+from inkcase.cases.runs.faults import with_fault
 from inkcase.cases.runs.kinds import title
 from inkcase.cases.runs.ranking import ranking_table, rankings
 from inkcase.cases.runs.standing import Standings
@@ -100,7 +101,7 @@ class _Writer:
         name = (
             NOTHING_READ if report_parts.found_nothing(self.case, first) else title(self.case, first.run.plan)
         )
-        self.out.say(f"{name}. {len(results)} findings{aside}. See “Findings”.")
+        self.out.say(with_fault(f"{name}. {len(results)} findings{aside}. See “Findings”.", first))
 
     def summary(self) -> None:
         say = self.out.say
@@ -122,7 +123,7 @@ class _Writer:
                 continue
             for part in group:
                 if isinstance(part.content, Result):
-                    say(f"{part.title}. {part.content.statement}")
+                    say(with_fault(f"{part.title}. {part.content.statement}", part.content))
         if not self.results and not results_of(self.left_out):
             say("There is no result for the items as they now stand.")
         if self.has_ratios:

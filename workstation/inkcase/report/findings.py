@@ -7,6 +7,7 @@ from itertools import groupby
 
 from inkcase.cases.evidence import stored_pages
 from inkcase.cases.runs.corrections import corrections_table
+from inkcase.cases.runs.faults import known_fault
 from inkcase.cases.runs.kinds import title
 from inkcase.cases.runs.running import input_name
 from inkcase.cases.runs.standing import Standings
@@ -152,6 +153,10 @@ class Findings:
         if again := self.case.records(Rerun).get(str(run.id)):
             self.out.say(f"When last rerun from the originals: it {again}")
 
+    def _fault(self, result: Result) -> None:
+        if fault := known_fault(result):
+            self.out.say(fault, text.RESULT)
+
     def _opinion(self, result: Result) -> None:
         if words := opinion_on(self.case, result):
             self.out.say(f"The examiner's opinion: {words}", text.OPINION)
@@ -165,6 +170,7 @@ class Findings:
         finding = self.case.finding(result.id)
         self.out.heading(title(self.case, result.run.plan), 1, 330)
         self.out.say(finding.statement, text.RESULT)
+        self._fault(result)
         for remark in finding.remarks:
             self.out.say(remark)
         self._opinion(result)
@@ -197,6 +203,7 @@ class Findings:
             self.out.say(f"The page is shown in Figure {self._figure_of_run[run.id]}.")
         else:
             self.out.heading(name, 1, 420)
+            self._fault(results[0])
             self._provenance(results[0])
             if len(own) < len(siblings):
                 self.out.say(f"{len(own)} of this run's {len(siblings)} findings are set out in this report.")

@@ -4,7 +4,7 @@ An `Analyzer` is read in the host. Every method of a `Comparer` or `Reader` runs
 killed on cancel or at the time limit, and which never sees the case file.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Any, Literal, Protocol, TypedDict, runtime_checkable
@@ -45,6 +45,8 @@ class Analyzer:
     accepts: tuple[Content, ...] = ("handwriting",)  # the host declines a comparer's other samples for it
     propositions: Propositions = SAME_WRITER  # what a comparer's ratio weighs
     diagnostics: tuple[str, ...] = ()  # keys of `data` that hold working values, which a rerun passes over
+    # By earlier version, a sentence on what it got wrong. That is shown with each of its stored results.
+    faults: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
 @dataclass

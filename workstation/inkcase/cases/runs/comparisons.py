@@ -123,7 +123,11 @@ class _Replay:
             return {}
         for entry in case.entries(ChosenCalibration):
             if entry.record and _naming(entry) == plan.settings:
-                return entry.record.settings(self._pool.call(jobs.models, analyzer, task=self._task))
+                models = self._pool.call(jobs.models, analyzer, task=self._task)
+                if models != entry.record.models:
+                    name = entry.record.calibration.name
+                    raise InkcaseError(f"Its calibration “{name}” fits only the models that it was run with.")
+                return entry.record.settings(models)
         raise InkcaseError("The calibration that it used is not in the case.")
 
     def __call__(self, case: Case, plan: Plan) -> list[Finding]:

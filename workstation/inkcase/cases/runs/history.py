@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import select
 
+from inkcase.cases.runs.faults import known_fault, with_fault
 from inkcase.cases.runs.kinds import finding_title, title
 from inkcase.cases.runs.standing import Standings
 from inkcase.cases.storage.case import Case
@@ -52,6 +53,7 @@ def facts(case: Case, unkept: Mapping[str, Rerun] | None = None) -> Iterator[dic
             "headline": result.headline,
             "standing": str(standings.of(result)),
             "rerun": again.verdict if again else "",
+            "fault": known_fault(result),
         }
 
 
@@ -59,7 +61,8 @@ def runs_table(case: Case, unkept: Mapping[str, Rerun] | None = None) -> Table:
     rows = tuple(
         tuple(map(str, (each | {"time": format_time(each["time"])}).values())) for each in facts(case, unkept)
     )
-    return Table("Runs", ("Finding", "Run", "Time", "By", "Subject", "Result", "Standing", "Rerun"), rows)
+    header = "Finding", "Run", "Time", "By", "Subject", "Result", "Standing", "Rerun", "Warning"
+    return Table("Runs", header, rows)
 
 
 def superseded_table(case: Case, results: Iterable[Result]) -> Table:
@@ -72,6 +75,7 @@ def superseded_table(case: Case, results: Iterable[Result]) -> Table:
             if len(more) >= MOST_LISTED
             else "; ".join(r.headline for r in (first, *more))
         )
+        said = with_fault(said, first)
         rows.append(
             (str(run.id), format_time(run.time), title(case, run.plan), said, standings.of(first).caveat)
         )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from inkcase.cases.runs.faults import with_fault
 from inkcase.cases.runs.standing import Standings
 from inkcase.cases.storage.case import Case
 from inkcase.cases.storage.rows import Result
@@ -36,7 +37,11 @@ def _label(case: Case, result: Result) -> str:
 
 def ranking_table(case: Case, ranking: list[Result]) -> Table:
     rows = tuple(
-        (str(rank) if result.status == "ok" else "–", result.run.plan.writer, result.headline)
+        (
+            str(rank) if result.status == "ok" else "–",
+            result.run.plan.writer,
+            with_fault(result.headline, result),
+        )
         for rank, result in enumerate(ranking, 1)
     )
     title = f"Known writers ranked for {_label(case, ranking[0])}: {ranking[0].run.plan.title}"
@@ -54,7 +59,7 @@ def export_rankings(case: Case, found: list[list[Result]], destination: Destinat
             result.status,
             result.ratio.log10 if result.ratio else None,
             result.statement,
-            verbal.SEARCH_WARNING,
+            with_fault(verbal.SEARCH_WARNING, result),
         )
         for ranking in found
         for rank, result in enumerate(ranking, 1)

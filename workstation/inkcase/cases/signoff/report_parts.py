@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from inkcase.cases.bench.exhibits import Exhibit, exhibits
+from inkcase.cases.runs.faults import with_fault
 from inkcase.cases.runs.kinds import finding_title
 from inkcase.cases.runs.standing import Standings
 from inkcase.cases.storage.case import Case
@@ -46,7 +47,7 @@ class Part:
 
     @property
     def headline(self) -> str:
-        return self.content.headline if isinstance(self.content, Result) else ""
+        return with_fault(self.content.headline, self.content) if isinstance(self.content, Result) else ""
 
 
 def saved_design(case: Case) -> Design:

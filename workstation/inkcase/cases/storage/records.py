@@ -119,7 +119,7 @@ class ChosenCalibration(Record):
     def misfit(self) -> InkcaseError:
         return InkcaseError(
             f"The calibration “{self.calibration.name}” was fitted to another analyzer or another "
-            "version of its models. Run “inkcase calibrate” again."
+            "version of its models. Run “inkcase calibrate” again under a new name, or use the shipped one."
         )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from inkcase.cases.evidence.page_numbers import page_notes
 from inkcase.cases.evidence.samples import Samples
+from inkcase.cases.runs.faults import known_fault
 from inkcase.cases.runs.kinds import finding_title, title
 from inkcase.cases.runs.standing import Standings
 from inkcase.cases.signoff import issued, opinions, reviews
@@ -45,7 +46,7 @@ def _runs(case: Case) -> list[dict[str, Any]]:
             standing = standings.of(result)
             facts = {"analyzer": run.plan.analyzer, "subject": title(case, run.plan)}
             runs[run.id] = facts | {"stale": standing.stale, "standing": str(standing), "findings": []}
-            runs[run.id] |= to_json_value(run)
+            runs[run.id] |= to_json_value(run) | {"fault": known_fault(result)}
         said = {"id": result.id, "status": result.status, "statement": result.statement}
         runs[run.id]["findings"].append(said | result.data | {"opinion": opinions.opinion_on(case, result)})
     return list(runs.values())
@@ -86,7 +87,7 @@ def tables(case: Case) -> Iterator[Table]:
         yield Table("Samples within items", ("label", "role", "where"), rows)
     standings = Standings(case)
     rows = tuple(
-        (str(result.id), finding_title(case, result), result.headline, standings.of(result).caveat)
-        for result in case.results.values()
+        (str(each.id), finding_title(case, each), each.headline, standings.of(each).caveat, known_fault(each))
+        for each in case.results.values()
     )
-    yield Table("Findings", ("finding", "subject", "result", ""), rows)
+    yield Table("Findings", ("finding", "subject", "result", "", ""), rows)

@@ -18,6 +18,7 @@ from PyQt6.QtWidgets import (
 )
 
 from inkcase.cases.runs.corrections import after_corrections, corrections_table
+from inkcase.cases.runs.faults import known_fault, with_fault
 from inkcase.cases.runs.kinds import finding_title, title
 from inkcase.cases.runs.standing import Standing, Standings
 from inkcase.cases.signoff.opinions import opinion_at, opinion_on
@@ -158,6 +159,8 @@ class FindingsPanel(QWidget):
         name, standing = title(self._case, result.run.plan), self._standings.of(result)
         if not standing.current:
             name += " (stale)" if standing.stale else f" ({standing})"
+        if known_fault(result):
+            name += " (known faults)"
         return f"{name}\n{line}"
 
     def refresh(self) -> None:
@@ -193,8 +196,8 @@ class FindingsPanel(QWidget):
             self.list.scrollToItem(chosen)
 
     def copy(self) -> None:
-        if self.finding and (clipboard := QApplication.clipboard()):
-            clipboard.setText(self.finding.clipboard or self.finding.statement)
+        if self.finding and self.current and (clipboard := QApplication.clipboard()):
+            clipboard.setText(with_fault(self.finding.clipboard or self.finding.statement, self.current))
 
     def _announce(self) -> None:
         if result := self.current:
@@ -268,6 +271,8 @@ class FindingsPanel(QWidget):
         widgets: list[QWidget] = []
         if not (standing := self._standings.of(result)).current:
             widgets.append(label(f"⚠ This result is not reported ({standing}).", bold=True))
+        if fault := known_fault(result):
+            widgets.append(label(f"⚠ {fault}", bold=True))
         widgets += [label(finding.headline, bold=True, size=1.15), label(finding.statement)]
         for plot in finding.plots:
             widgets += [PlotView(plot), label(plot.caption, size=0.85)]
