@@ -15,7 +15,7 @@ from pathlib import Path
 INKCASE = str(Path(sys.executable).with_name("inkcase"))
 
 
-def options(description, parts, needs_data=True):
+def options(description, parts, needs_data=True, takes_baseline=False):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--data", type=Path, required=needs_data, help="the folder of public data")
@@ -23,7 +23,14 @@ def options(description, parts, needs_data=True):
     parser.add_argument(
         "--record", action="store_true", help="put the validation figures in the shipped models"
     )
+    if takes_baseline:
+        parser.add_argument("--baseline", help="another version's inkcase command, to measure instead")
     given = parser.parse_args()
+    if takes_baseline and given.baseline:
+        if given.record:
+            parser.error("a baseline's figures cannot be recorded")
+        if not shutil.which(given.baseline):
+            parser.error(f"{given.baseline} is not a command")
     if unknown := [name for name in given.parts if name not in parts]:
         parser.error(f"there is no part {unknown[0]}")
     given.data, given.cache = given.data and given.data.resolve(), given.cache.resolve()
@@ -32,8 +39,8 @@ def options(description, parts, needs_data=True):
     return given
 
 
-def main(description, parts, needs_data=True):
-    given = options(description, parts, needs_data)
+def main(description, parts, needs_data=True, takes_baseline=False):
+    given = options(description, parts, needs_data, takes_baseline)
     for name in given.parts or parts:
         print(f"\n## {name}", flush=True)
         print(f"({ms(timed(lambda name=name: parts[name](given)))} for this part)", flush=True)
@@ -46,9 +53,9 @@ def scratch(given, name):
     return folder
 
 
-def inkcase(*arguments):
+def inkcase(*arguments, program=INKCASE):
     done = subprocess.run(
-        [INKCASE, *map(str, arguments), "--json"], capture_output=True, text=True, check=False
+        [program, *map(str, arguments), "--json"], capture_output=True, text=True, check=False
     )
     if done.returncode > 1 or done.stderr:
         raise SystemExit(done.stderr)
@@ -83,13 +90,13 @@ def measured(*arguments, program=INKCASE, status=0, **options):
     return Cost(seconds, cpu, round(kilobytes / 1024), done.stderr if status else done.stdout)
 
 
-def compare(work, pairs, *arguments):
+def compare(work, pairs, *arguments, program=INKCASE):
     """`pairs` are (questioned path, known paths)."""
     listing = work / f"pairs-{os.getpid()}.csv"
     with listing.open("w", newline="") as file:
         csv.writer(file).writerows([("questioned", "known"), *((q, "|".join(map(str, k))) for q, k in pairs)])
     try:
-        return inkcase("compare", "--pairs", listing, *arguments)
+        return inkcase("compare", "--pairs", listing, *arguments, program=program)
     finally:
         listing.unlink()
 

@@ -18,9 +18,9 @@ from inkcase_plugins.sudoku import solver as sudoku
 from inkcase_training.equation import picture_sets
 from inkcase_training.grid import photos
 from tests.benchmarks import growth, peers
-from tests.benchmarks import writer_sets as sets
 from tests.benchmarks.common import INKCASE, compare, inkcase, main, ms, row, timed
 from tests.benchmarks.equations import WORKSHEETS, school_subset
+from tests.benchmarks.writer import sets
 
 UNTIL_PAINTED = """
 import os, sys
