@@ -14,7 +14,7 @@ HEADER = (
     *("different, LR ≥ 100", "true, LR ≤ 1/10", "pairs refused", "samples declined"),
 )
 CAUSES_SHOWN = 2
-FILE_NAME = re.compile(r"\S+\.(png|jpg|tif|webp)")
+FILE_NAME = re.compile(r"[^\s(]+\.(png|jpg|tif|webp)")
 
 
 def program(given):
