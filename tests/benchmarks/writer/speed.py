@@ -1,22 +1,26 @@
-"""The time that one worker takes over a page, beside the baseline's in the same run."""
+"""The processor time that a page takes, beside the baseline's in the same run."""
 
-from functools import partial
+import os
 
-from tests.benchmarks.common import INKCASE, compare, ms, row, timed
+from tests.benchmarks.common import INKCASE, compare, ms, row
 from tests.benchmarks.writer import sets
 from tests.benchmarks.writer.pictures import resized
 
-PAGES = 14
-REPEATS = 2
+PAGES = 24
+
+
+def _processor_seconds(given, program, pairs):
+    """Its worker's included. Other work on the machine disturbs this less than it does the clock."""
+    before = os.times()
+    compare(given.work, pairs, "--jobs", 1, program=program)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def _seconds_a_page(given, program, pages):
     """The time for two pages is taken off, and with it the time to start."""
     pairs = [(q.paths[0], k.paths) for q, k in zip(pages[::2], pages[1::2], strict=True)]
-    every, start = (
-        timed(partial(compare, given.work, some, "--jobs", 1, program=program), REPEATS)
-        for some in (pairs, pairs[:1])
-    )
+    every, start = (_processor_seconds(given, program, some) for some in (pairs, pairs[:1]))
     return (every - start) / (len(pages) - 2)
 
 
