@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from contextlib import contextmanager
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -107,34 +106,33 @@ def installed_inkcase(tmp_path):
     return partial(commands.installed, folder=tmp_path)
 
 
-@contextmanager
-def _installing(package, lines, tmp_path, monkeypatch):
-    info = tmp_path / package / f"{package}-1.dist-info"
-    info.mkdir(parents=True)
-    (info / "METADATA").write_text(f"Name: {package}\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("\n".join(["[inkcase.analyzers]", *lines]))
-    monkeypatch.syspath_prepend(info.parent)
-    installed.cache_clear()
-    yield
+@pytest.fixture
+def install_plugins(tmp_path, monkeypatch):
+    """Installs entry points as any package would."""
+
+    def install(*lines):
+        info = tmp_path / "site" / "extra-1.dist-info"
+        info.mkdir(parents=True)
+        (info / "METADATA").write_text("Name: extra\nVersion: 1\n")
+        (info / "entry_points.txt").write_text("\n".join(["[inkcase.analyzers]", *lines]))
+        monkeypatch.syspath_prepend(info.parent)
+        installed.cache_clear()
+
+    yield install
     installed.cache_clear()
 
 
 @pytest.fixture
-def faulty_plugins(tmp_path, monkeypatch):
-    """Installs the analyzers of tests/support/faulty.py as any package would."""
+def faulty_plugins(install_plugins):
+    """The analyzers of tests/support/faulty.py."""
     names = ("hangs", "exits", "raises", "chatters", "unloadable")
-    lines = [
-        *(f"{name} = tests.support.faulty:{name.upper()}" for name in names),
-        "broken = tests.no_such_module:ANALYZER",
-    ]
-    with _installing("faulty", lines, tmp_path, monkeypatch):
-        yield
+    lines = (f"{name} = tests.support.faulty:{name.upper()}" for name in names)
+    install_plugins(*lines, "broken = tests.no_such_module:ANALYZER")
 
 
 @pytest.fixture
-def inks_plugin(tmp_path, monkeypatch):
+def inks_plugin(install_plugins):
     """Makes the analyzer of tests/support/inks.py the only one that is installed."""
-    with _installing("inks", ["inks = tests.support.inks:INKS"], tmp_path, monkeypatch):
-        for name in installed().analyzers.keys() - {"inks"}:
-            del installed().analyzers[name]
-        yield
+    install_plugins("inks = tests.support.inks:INKS")
+    for name in installed().analyzers.keys() - {"inks"}:
+        del installed().analyzers[name]

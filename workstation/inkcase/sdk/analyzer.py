@@ -4,7 +4,7 @@ An `Analyzer` is read in the host. Every method of a `Comparer` or `Reader` runs
 killed on cancel or at the time limit, and which never sees the case file.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Any, Literal, Protocol, TypedDict, runtime_checkable
@@ -49,6 +49,8 @@ class Analyzer:
     diagnostics: tuple[str, ...] = ()  # keys of `data` that hold working values, which a rerun passes over
     surveys: bool = False  # its engine is a `handwriting.Surveyor` too
     finds_hands: bool = False  # its engine is a `handwriting.HandFinder` too
+    # By earlier version, a sentence on what it got wrong. That is shown with each of its stored results.
+    faults: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
 @dataclass
