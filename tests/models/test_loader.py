@@ -5,7 +5,7 @@ import sys
 RUN_A_NETWORK = """
 import numpy as np
 import inkcase_models
-print(inkcase_models.run_network("writer/ink_kind.onnx", np.zeros((1, 32, 32), np.uint8)).shape)
+print(inkcase_models.run_network("writer/patch_net.onnx", np.zeros((1, 32, 32), np.uint8)).shape)
 """
 
 
@@ -19,5 +19,5 @@ def test_running_a_network_leaves_nothing_in_the_home_folder(tmp_path):
     done = subprocess.run(
         [sys.executable, "-c", RUN_A_NETWORK], env=environment, cwd=home, capture_output=True, text=True
     )
-    assert done.stdout.strip() == "(1, 2, 2, 6)", done.stderr
+    assert done.stdout.strip() == "(1, 4, 4, 512)", done.stderr
     assert list(home.rglob("*")) == []

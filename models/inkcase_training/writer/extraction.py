@@ -14,6 +14,7 @@ from inkcase.ink import Mask
 from inkcase.ink.tracing import Trace, halved
 from inkcase.sdk import Features, Page, Sample, Unsuitable
 from inkcase_plugins.common.survey import network, suitability
+from inkcase_plugins.common.survey.repetition import variation
 from inkcase_plugins.writer import any_text_features, texture
 from inkcase_plugins.writer.word import word_features
 from inkcase_training.common import datasets, parallel, specimens
@@ -133,7 +134,8 @@ def _with_vectors(job: tuple[Measured, Trace]) -> Measured:
         family: np.vstack([own.whole, own.lines] if by_line else [own.whole]).astype(np.float16)
         for family, own in drawn.vectors.items()
     }
-    return replace(sample, facts=sample.facts | {"line_amounts": drawn.line_amounts}, vectors=vectors)
+    facts = {"line_amounts": drawn.line_amounts, "variation": np.array(variation(drawn.drawing))}
+    return replace(sample, facts=sample.facts | facts, vectors=vectors)
 
 
 def any_text(data: Path, cache: Path) -> list[Measured]:

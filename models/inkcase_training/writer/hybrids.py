@@ -65,7 +65,7 @@ def text_protocols(samples: Sequence[Measured]) -> list[Protocol]:
 
 
 def _clear(samples: Sequence[Measured]) -> list[Measured]:
-    return [sample for sample in samples if not limits.unclear(sample.facts)]
+    return [sample for sample in samples if not limits.flaw(sample.facts)]
 
 
 def fit_any_text(data: Path, cache: Path, out: Path) -> None:

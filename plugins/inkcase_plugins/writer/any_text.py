@@ -25,16 +25,17 @@ class AnyText(Hybrid):
     style_letters = 12
     extractors = any_text_features.MODELS
     families = {"patch": "Patch network (learned)", "hinge": "Contour hinge", "vlad": "RootSIFT and VLAD"}  # noqa: RUF012
-    designs = dict.fromkeys(families, Design(200, 0.05, 4))
+    designs = dict.fromkeys(families, Design(200, 0.05, 4, 1.05))
     method = (
         "Writer comparison of any text\n"
         "A neural network surveys the page. It follows the path of the pen through ruling, print and the "
         "faults of scanning, and says what kind of writing each piece is. The running handwriting is "
         "levelled, and drawn again at one size with one pen. Three families of features describe that "
         "drawing: a neural network trained to tell writers apart, histograms of the curvature of outlines "
-        "(contour hinge), and local shapes (RootSIFT pooled by VLAD). Each family's similarity is set "
-        "against that of the most similar reference writers in the same script, and the three are added "
-        "with fitted weights."
+        "(contour hinge), and local shapes (RootSIFT pooled by VLAD). Each family's score says how far the "
+        "two sides depart from the reference writers of their script in the same way. What they share "
+        "beyond the usual distance from those writers is not counted. The three scores are added with "
+        "fitted weights."
     )
 
     def script_of(self, sample: Described) -> Kind:

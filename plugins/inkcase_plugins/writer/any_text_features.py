@@ -15,6 +15,7 @@ from inkcase_plugins.common.comparison import same_ink
 from inkcase_plugins.common.survey import network
 from inkcase_plugins.common.survey.account import on_page
 from inkcase_plugins.common.survey.lines import STEP, find_lines
+from inkcase_plugins.common.survey.repetition import variation
 from inkcase_plugins.common.survey.suitability import Handwriting
 from inkcase_plugins.writer import measures, texture
 
@@ -91,6 +92,7 @@ def facts(sample: Sample, found: Handwriting, drawn: Drawn) -> Features:
         **measures.common_facts(sample, found, drawn.matrix, drawn.words),
         "word_corners": drawn.on_page(sample, corners.reshape(-1, 2)).reshape(-1, 4, 2),
         "page_size": np.array([sample.page.width, sample.page.height]),
+        "variation": np.array(variation(drawn.drawing)),
         "word_amounts": drawn.words.amounts,
         **same_ink.fingerprint(drawn.path, found.writing.piece),
     }

@@ -143,7 +143,7 @@ class Hybrid(FusedComparer, ABC):
         task: Task,
     ) -> tuple[bytes, Trials]:
         """Clear samples are used, in each script that enough of the laboratory's writers have."""
-        scripts = {i: self.script_of(s) for i, s in enumerate(samples) if not limits.unclear(s.features)}
+        scripts = {i: self.script_of(s) for i, s in enumerate(samples) if not limits.flaw(s.features)}
         counts = {
             script: len({writers[i] for i in scripts if scripts[i] == script}) for script in scripts.values()
         }

@@ -35,7 +35,8 @@ def _tag(corners: Array, size: float) -> Array:
 def _word_marks(features: Features, place: int, known: Side, weigher: Weigher) -> Iterator[Mark]:
     if len(features["word_amounts"]) < 2:
         return
-    placed = weigher.reference.place({family: features[family][1:] for family in known.placed}, known.script)
+    rows = {family: features[family][1:] for family in known.placed}
+    placed = weigher.reference.place(rows, features["word_amounts"], known.script)
     scores = weigher.fused(
         {family: own.against(known.placed[family])[:, 0] for family, own in placed.items()}
     )

@@ -9,11 +9,14 @@ import numpy as np
 from inkcase.sdk import Described, Features
 from inkcase_plugins.common.comparison.weighing import Weigher
 from inkcase_plugins.common.survey.kinds import RUNNING, TITLES, Kind
+from inkcase_plugins.common.survey.suitability import OVERRULE
 
 # The survey's chance that a sample needs to count as being in a script, by letters. Set so that under one in
 # a hundred of the calibration writers' samples falls short: a word or two says little of its script.
 PLAUSIBLE = ((6, 60), (0.08, 0.5))
-MOST_DOUBT = 0.3  # of the survey's about the strokes; the calibration writers' errors rise steeply past it
+MOST_DOUBT = 0.33  # of the survey's about the strokes; the calibration writers' errors rise steeply past it
+LEAST_VARIATION = 0.08  # see `repetition.variation`; about one in a thousand calibration samples has less
+FONT = f"its letters repeat exactly, like those of a font. {OVERRULE}"
 UNCLEAR = (
     "its strokes are too blurred, broken or faint to follow; scan the original at 300 dpi in grey or colour"
 )
@@ -32,8 +35,11 @@ def plausible(features: Features) -> set[Kind]:
     return {kind for kind, chance in zip(RUNNING, features["scripts"], strict=True) if chance >= least}
 
 
-def unclear(features: Features) -> bool:
-    return bool(features["doubt"] > MOST_DOUBT)
+def flaw(features: Features) -> str:
+    """Why a sample is of no use with any reference population; empty if it has no such flaw."""
+    if features.get("variation", 1) < LEAST_VARIATION and not features.get("overruled"):
+        return FONT
+    return UNCLEAR if features["doubt"] > MOST_DOUBT else ""
 
 
 def _not_covered(features: Features, weigher: Weigher) -> str:
@@ -58,11 +64,11 @@ def screened(
         for sample in side:
             if sample.refusal:
                 refused.append(sample)
-            elif unclear(sample.features):
-                refused.append(replace(sample, refusal=UNCLEAR))
+            elif refusal := flaw(sample.features):
+                refused.append(replace(sample, refusal=refusal))
             elif not (scripts := plausible(sample.features) & set(weigher.reference.ranges)):
                 refused.append(replace(sample, refusal=_not_covered(sample.features, weigher)))
-            elif weigher.is_novel(sample, script := max(sorted(scripts), key=lambda kind: weight[kind])):
+            elif weigher.is_novel(sample, script := Kind(max(sorted(scripts), key=weight.__getitem__))):
                 refused.append(replace(sample, refusal=f"{NOVEL} ({ADD_OWN})"))
             else:
                 usable.append((sample, script))

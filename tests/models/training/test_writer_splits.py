@@ -10,27 +10,29 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from inkcase.sdk import Page, Sample
-from inkcase_plugins.writer import any_text_features
+from inkcase.sdk import Unsuitable
+from inkcase_plugins.common.comparison.spaces import Design
+from inkcase_plugins.common.survey import suitability
+from inkcase_plugins.common.survey.kinds import Kind
 from inkcase_plugins.writer.word import word_features
-from inkcase_training.common import datasets
-from inkcase_training.common.datasets import CEDAR, IAM
+from inkcase_training.common import datasets, parallel, specimens
+from inkcase_training.common.datasets import ARABIC, CEDAR, COPISTE, IAM, ICDAR
 from inkcase_training.writer import extraction, fusion, hybrids
-from tests.support.samples import FIRST, page
 
+SETS = {IAM: "Latin", ICDAR: "Greek", ARABIC: "Arabic", CEDAR: "Latin"}  # with the script of each
 TRAINING_WRITERS, TEST_WRITERS, CALIBRATION_WRITERS, SEEN_WRITERS = 12, 6, 4, 2
 
 
-def write_set(archive, prefix):
+def write_set(archive, prefix, script="Latin"):
     """Writers of three documents each, whose names say their split."""
     picture = io.BytesIO()
     Image.fromarray(np.tile(np.uint8([0, 0, 0, 255, 255, 255]), (20, 25))).save(picture, "PNG")
-    rows = ["file,writer,document,split"]
+    rows = ["file,writer,document,split,script"]
     with zipfile.ZipFile(archive, "w") as files:
         for split, count in (("train", TRAINING_WRITERS), ("test", TEST_WRITERS)):
             for writer in (f"{prefix}-{split}-{number}" for number in range(count)):
                 for document in (f"{writer}-{letter}" for letter in "abc"):
-                    rows.append(f"{document}.png,{writer},{document},{split}")
+                    rows.append(f"{document}.png,{writer},{document},{split},{script}")
                     files.writestr(f"{document}.png", picture.getvalue())
         files.writestr("index.csv", "\n".join(rows))
 
@@ -40,28 +42,34 @@ def folders(tmp_path, monkeypatch):
     """A synthetic data folder, with a CSAFE that claims to have training writers, and a cache."""
     writers = tmp_path / "data" / "writers"
     writers.mkdir(parents=True)
-    for name in (IAM, CEDAR, "csafe"):
-        write_set(writers / f"{name}.zip", name)
+    for name, script in (SETS | {"csafe": "Latin"}).items():
+        write_set(writers / f"{name}.zip", name, script)
     with zipfile.ZipFile(writers / "csafe.zip") as files:
         files.extractall(writers / "csafe")
-    monkeypatch.setattr(datasets, "CALIBRATION_WRITERS", dict.fromkeys((IAM, CEDAR), CALIBRATION_WRITERS))
+    monkeypatch.setattr(datasets, "CALIBRATION_WRITERS", dict.fromkeys(SETS, CALIBRATION_WRITERS))
+    monkeypatch.setattr(datasets, "PROSE", (IAM, ICDAR, ARABIC))
     monkeypatch.setattr(datasets, "SEEN_WRITERS", SEEN_WRITERS)
     return tmp_path / "data", tmp_path / "cache"
 
 
 @pytest.fixture
 def opened(monkeypatch):
-    """The names of the pictures that are opened. Extraction is replaced, as only its input matters here."""
+    """Gives the names of the files that were opened. Extraction is replaced, as only its input matters."""
     names, open_picture = set(), Image.open
 
-    def recording(path):
-        names.add(path.name)
-        return open_picture(path)
+    def recording(file):
+        names.add(getattr(file, "name", ""))
+        return open_picture(file)
+
+    def decline(sample):
+        raise Unsuitable("it is not looked at")
 
     monkeypatch.setattr(Image, "open", recording)
-    for features in (any_text_features, word_features):
-        monkeypatch.setattr(features, "extract", lambda sample: ({}, {}))
-    return names
+    monkeypatch.setattr(parallel, "each", lambda function, arguments: list(map(function, arguments)))
+    monkeypatch.setattr(specimens.Specimen, "standardized", None)
+    monkeypatch.setattr(suitability, "surveyed", decline)
+    monkeypatch.setattr(word_features, "extract", decline)
+    return lambda: names - {""}
 
 
 def writers_in(entries, *parts):
@@ -85,38 +93,55 @@ def check_split(name, data, cache):
     return tuple(map(len, groups))
 
 
-@pytest.mark.parametrize("name", [IAM, CEDAR])
+@pytest.mark.parametrize("name", SETS)
 def test_features_calibration_and_testing_have_different_writers(folders, name):
     fitted = TRAINING_WRITERS - CALIBRATION_WRITERS
     assert check_split(name, *folders) == (fitted, CALIBRATION_WRITERS, TEST_WRITERS)
 
 
-@pytest.mark.parametrize(("name", "counts"), [(IAM, (203, 80, 137)), (CEDAR, (1010, 200, 115))])
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        (IAM, (203, 80, 137)),
+        (CEDAR, (1010, 200, 115)),
+        (ICDAR, (136, 70, 64)),
+        (ARABIC, (81, 45, 38)),
+        (COPISTE, (133, 37, 45)),
+    ],
+)
 def test_the_real_sets_are_split_as_the_model_cards_say(data, tmp_path, name, counts):
     with zipfile.ZipFile(data / "writers" / f"{name}.zip") as files:
         files.extract("index.csv", tmp_path / "data" / name)  # with its index in the cache, it stays packed
     assert check_split(name, data, tmp_path) == counts
 
 
-@pytest.mark.parametrize(("measure", "name"), [(extraction.any_text, IAM), (extraction.word_and, CEDAR)])
-def test_fusion_and_calibration_open_only_training_writers(folders, opened, measure, name):
-    samples, entries = measure(*folders), datasets.load(name, *folders)
-    assert opened == files_in(entries, "fit", "calibrate")
-    assert all(file.startswith(f"{name}-train-") for file in opened)
-    assert writers_in(samples, "calibrate") == writers_in(entries, "calibrate")
+def files_of(names, folders, *parts):
+    return {file for name in names for file in files_in(datasets.load(name, *folders), *parts)}
+
+
+def test_networks_are_trained_only_on_feature_writers(folders, opened):
+    specimens.handwriting(*folders)
+    assert opened() == files_of(SETS, folders, "fit")
+
+
+@pytest.mark.parametrize(
+    ("measure", "names"), [(extraction.any_text, (IAM, ICDAR, ARABIC)), (extraction.word_and, (CEDAR,))]
+)
+def test_fusion_and_calibration_open_only_training_writers(folders, opened, measure, names):
+    measure(*folders)
+    assert opened() == files_of(names, folders, "fit", "calibrate")
 
 
 def test_the_examples_of_other_words_are_by_feature_writers(folders, opened):
     extraction.other_words(*folders)
-    allowed = {entry.path.name for name in (IAM, CEDAR) for entry in datasets.for_features(name, *folders)}
-    assert opened and opened <= allowed
+    assert opened() and opened() <= files_of(SETS, folders, "fit")
 
 
-def test_the_codebook_is_fitted_on_feature_writers(folders, opened, monkeypatch, tmp_path):
-    writing = extraction.handwriting(Sample(Page(page(FIRST, 0)[:420])))
-    monkeypatch.setattr(extraction, "handwriting", lambda sample: writing)
-    extraction.fit_codebook(*folders, tmp_path)
-    assert opened == files_in(datasets.load(IAM, *folders), "fit")
+def test_a_script_that_is_left_out_reaches_no_stage(folders, opened, monkeypatch):
+    monkeypatch.setattr(datasets, "left_out", {"Arabic"})
+    extraction.any_text(*folders)
+    assert opened() == files_of((IAM, ICDAR), folders, "fit", "calibrate")
+    assert {specimen.kind for specimen in specimens.handwriting(*folders)} == {Kind.LATIN, Kind.GREEK}
 
 
 def measured(kind):
@@ -124,20 +149,26 @@ def measured(kind):
     rng = np.random.default_rng(0)
     return [
         extraction.Measured(
+            "synthetic",
             f"w{writer:02}",
             f"w{writer:02}-{document}",
             "fit" if writer < 50 else "calibrate",
+            Kind.LATIN,
             kind,
-            {"amount": np.array(30.0)},
-            {"family": (hand + rng.normal(0, 0.3, 12)).astype(np.float32)},
+            {"amount": np.array(30.0), "doubt": np.array(0.0)},
+            {"family": (hand + rng.normal(0, 0.3, (1, 12))).astype(np.float32)},
         )
         for writer, hand in enumerate(rng.normal(size=(70, 12)))
         for document in range(3)
     ]
 
 
-def family_of(samples):
-    return fusion.Family(samples, "family", fusion.Design(8, 0.05, 4))
+def study_of(samples):
+    return fusion.Study(samples, {"family": Design(8, 0.05, 4, np.inf)})
+
+
+def changed(sample):
+    return replace(sample, vectors={"family": 5 * sample.vectors["family"]})
 
 
 @pytest.mark.parametrize(
@@ -151,25 +182,18 @@ def test_calibration_pairs_are_of_calibration_writers(kind, protocols):
 
 def test_calibration_writers_do_not_shape_the_projection():
     samples = measured("page")
-    changed = [
-        replace(each, vectors={"family": 5 * each.vectors["family"]}) if each.part == "calibrate" else each
-        for each in samples
-    ]
-    fitted = [each.part == "fit" for each in samples]
-    assert family_of(changed).reduced[fitted] == pytest.approx(family_of(samples).reduced[fitted])
+    others = [changed(each) if each.part == "calibrate" else each for each in samples]
+    assert study_of(others).bases["family"].axes == pytest.approx(study_of(samples).bases["family"].axes)
 
 
-@pytest.mark.parametrize("hold_out", ["folds", "styles"])
-def test_a_pair_is_scored_in_a_space_fitted_without_its_writers(hold_out):
-    """A space that had seen a writer would move with their third document, which is in no pair."""
+def test_a_pair_is_scored_in_a_reference_fitted_without_its_writers():
+    """A reference that had seen a writer would move with their third document, which is in no pair."""
     samples = measured("page")
-    family = family_of(samples)
-    held_out = fusion.by_folds(samples) if hold_out == "folds" else fusion.by_style(family, 6)
     pages = [[index] for writer in fusion.by_writer(samples, "page") for (index,) in writer[:2]]
-    protocols = [fusion.Protocol("page, page", pages, pages)]
-    (before,) = fusion.cross_fitted(samples, {"family": family}, protocols, held_out)
-    family.reduced[-1] += 10
-    (after,) = fusion.cross_fitted(samples, {"family": family}, protocols, held_out)
+    before, after = (
+        study_of(each).trials(fusion.Protocol("page, page", pages, pages), 10_000)
+        for each in (samples, [*samples[:-1], changed(samples[-1])])
+    )
     theirs = (before.writers == before.writers.max()).any(1)
     assert after.values[theirs] == pytest.approx(before.values[theirs])
     assert after.values[~theirs] != pytest.approx(before.values[~theirs])

@@ -3,35 +3,13 @@ import numpy as np
 import pytest
 
 from inkcase.imaging.decode.document import Document, encode
-from inkcase.sdk import Described, Page, Region, Sample, Task, Unsuitable
-from inkcase_plugins.writer.any_text import AnyText
+from inkcase.sdk import Page, Region, Sample, Unsuitable
 from inkcase_plugins.writer.hybrid import STYLE_LIMIT
 from inkcase_plugins.writer.word.gsc import gsc
-from inkcase_plugins.writer.word.word_and import WordAnd
 from inkcase_resources.handwriting import Hand
 from tests.support import samples
+from tests.support.comparing import compare, described
 from tests.support.samples import FIRST, SECOND, page, word
-
-
-@pytest.fixture(scope="module")
-def text():
-    return AnyText()
-
-
-@pytest.fixture(scope="module")
-def words():
-    return WordAnd()
-
-
-def described(engine, pictures):
-    found = (
-        each if isinstance(each, Sample) else Sample(Page(np.ascontiguousarray(each))) for each in pictures
-    )
-    return [Described(f"sample {n}", engine.describe(each, Task())) for n, each in enumerate(found)]
-
-
-def compare(engine, questioned, *known, explain=False):
-    return engine.compare(described(engine, [questioned]), described(engine, known), {}, explain)
 
 
 def jpeg(gray):
@@ -110,7 +88,7 @@ def test_less_writing_gives_a_weaker_ratio(text):
         for crop in (np.s_[:], np.s_[140:270, 130:500])
     )
     assert whole["capped"] and abs(scrap["log10_lr"]) < whole["log10_lr"]
-    bands = text.shipped.bands
+    bands = text.shipped.calibration.bands
     assert [band.upper for band in bands] == sorted(band.upper for band in bands)
 
 
@@ -126,8 +104,10 @@ def test_a_repeated_known_counts_once_and_an_excluded_part_not_at_all(text):
 def test_the_explanation_adds_up_points_at_words_and_notices_an_odd_known(text):
     region = Region(100, 240, 1950, 500)
     questioned = Sample(Page(page(FIRST, 0), 300), region)
-    finding = compare(text, questioned, page(FIRST, 1), page(FIRST, 2), page(SECOND, 1), explain=True)
-    *parts, total = (float(value.replace("−", "-")) for _, value in finding.tables[0].rows)
+    finding = compare(
+        text, questioned, page(FIRST, 1), page(FIRST, 2), page(SECOND, 1), explain=True, one_hand=["known"]
+    )
+    *parts, total = (float(value.replace("−", "-")) for *_, value in finding.tables[0].rows)
     assert sum(parts) == pytest.approx(total, abs=0.03) and total == pytest.approx(
         finding.data["log10_lr"], abs=0.01
     )

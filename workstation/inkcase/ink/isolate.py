@@ -1,6 +1,7 @@
 """Separates ink from paper, whatever the light and the ruling.
 
-It uses `paper.page_darkness` and `ruling`. The writer models were trained or fitted on its output.
+It uses `paper.page_darkness` and `ruling`. The maths reader takes its first guess at where writing is from
+it, and training lifts specimens off their paper with it.
 """
 
 from dataclasses import dataclass

@@ -3,10 +3,9 @@
 Each function estimates the paper by a grey closing with a square, and returns 255 × (paper − gray) / paper
 as uint8 in the shape of `gray`: 0 on paper, 255 for black ink. They differ in the estimate:
 
-- `darkness` closes the picture as it is. `words` and `ruling_removal` use it; no model depends on it.
-- `smoothed_darkness` blurs first. The maths reader's symbols.onnx and crops.onnx were trained on it.
-- `page_darkness` works at a reduced size, chooses its own square, and ignores a desk. `isolate` uses it, so
-  the writer models depend on it, and the maths reader takes its first guess at where writing is from it.
+- `darkness` closes the picture as it is. `words`, `ruling_removal` and the comparer of “and” use it.
+- `smoothed_darkness` blurs first. The survey's network and the maths reader's were trained on it.
+- `page_darkness` works at a reduced size, chooses its own square, and ignores a desk. `isolate` uses it.
 """
 
 import cv2

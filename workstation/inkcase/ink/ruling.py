@@ -1,7 +1,7 @@
 """Finds ruled lines, squares, underlining and page edges in a mask of ink, and clears them from it.
 
-`isolate` uses this, so the writer models depend on it. It follows one dominant slope in a binary mask, where
-`ruling_removal` tries many slopes in a grey picture and returns a picture.
+`isolate` uses this. It follows one dominant slope in a binary mask, where `ruling_removal` tries many slopes
+in a grey picture and returns a picture.
 """
 
 import cv2

@@ -4,13 +4,14 @@ The shipped references and a laboratory's are both made so.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inkcase.sdk.performance import Trials
-from inkcase_plugins.common.comparison.reference import Examples, Range, Reference, strangeness
+from inkcase_plugins.common.comparison.reference import Examples, Range, Reference
 from inkcase_plugins.common.comparison.spaces import Array, Design, joint_amount, pooled
 
 FOLDS = 5
@@ -42,7 +43,9 @@ class CrossFitting:
     ) -> None:
         """The examples' writers join those of `base`. `check` is called often, and may raise to stop."""
         self._examples, self._designs, self._base, self._check = examples, designs, base, check
-        self._folds = [(held, self._fitted(~held)) for held in held_out]
+        folds = [(held, self._fitted(~held)) for held in held_out]
+        self._ranges = {script: self._range(folds, script) for script in np.unique(examples.scripts).tolist()}
+        self._folds = [(held, replace(fitted, ranges=self._ranges)) for held, fitted in folds]
 
     def _fitted(self, use: Chosen) -> Reference:
         self._check()
@@ -53,20 +56,18 @@ class CrossFitting:
             }
         return Reference(self._designs, populations)
 
+    def _range(self, folds: Sequence[tuple[Chosen, Reference]], script: int) -> Range:
+        examples, measures, amounts = self._examples, [], []
+        for held, fitted in folds:
+            own = held & (examples.scripts == script)
+            rows = {family: each[own] for family, each in examples.rows.items()}
+            measures.append(fitted.strangeness(rows, examples.outside[own], script))
+            amounts.append(examples.amounts[own])
+        return Range.of(np.vstack(measures), np.concatenate(amounts))
+
     def reference(self) -> Reference:
         """Of all the writers. Its ranges are those of the held-out examples."""
-        examples, ranges = self._examples, {}
-        for script in np.unique(examples.scripts).tolist():
-            measures, amounts = [], []
-            for held, fitted in self._folds:
-                own = held & (examples.scripts == script)
-                placed = fitted.place({family: rows[own] for family, rows in examples.rows.items()}, script)
-                measures.append(strangeness(examples.outside[own], placed))
-                amounts.append(examples.amounts[own])
-            ranges[script] = Range.of(np.vstack(measures), np.concatenate(amounts))
-        return Reference(
-            self._designs, self._fitted(np.ones(len(examples.writers), bool)).populations, ranges
-        )
+        return replace(self._fitted(np.ones(len(self._examples.writers), bool)), ranges=self._ranges)
 
     def scores(self, sides: Sequence[Group], pairs: NDArray[np.intp]) -> tuple[Trials, Chosen]:
         """A column of values for each family, and which of the (n, 2) `pairs` of sides have them.
@@ -78,6 +79,7 @@ class CrossFitting:
             family: np.vstack([pooled(own[group], examples.amounts[group]) for group in sides])
             for family, own in examples.rows.items()
         }
+        amounts = np.array([examples.amounts[group].sum() for group in sides])
         values = np.full((len(pairs), len(rows)), np.nan)
         for held, fitted in self._folds:
             self._check()
@@ -85,12 +87,11 @@ class CrossFitting:
                 inside = held[firsts] & (examples.scripts[firsts] == script)
                 wanted = inside[pairs].all(1)
                 first, second = (np.cumsum(inside) - 1)[pairs[wanted]].T
-                placed = fitted.place({family: own[inside] for family, own in rows.items()}, script)
+                chosen = {family: own[inside] for family, own in rows.items()}
+                placed = fitted.place(chosen, amounts[inside], script)
                 values[wanted] = np.column_stack(
                     [each.against(each)[first, second] for each in placed.values()]
                 )
         scored = ~np.isnan(values[:, 0])
-        amounts = np.array([examples.amounts[group].sum() for group in sides])[pairs[scored]]
-        return Trials(
-            values[scored], joint_amount(*amounts.T), examples.writers[firsts][pairs[scored]]
-        ), scored
+        writers = examples.writers[firsts][pairs[scored]]
+        return Trials(values[scored], joint_amount(*amounts[pairs[scored]].T), writers), scored

@@ -7,7 +7,7 @@ from inkcase_plugins.common.comparison.weighing import Weighed
 
 
 def _number(value: float) -> str:
-    return f"{value:.1f}".replace("-", "−")
+    return f"{value:.2f}".replace("-", "−")
 
 
 def _signed(value: float) -> str:

@@ -12,6 +12,7 @@ from inkcase.sdk import Features
 from inkcase_plugins.common.comparison.spaces import Array, Design, Placed, Population, Space
 
 Rows = dict[str, Array]  # each family's reduced vectors, shaped (n, dimensions)
+SETTLED_AMOUNT = 400  # letters; more writing than this is no less erratic
 FEWEST_IN_RANGE = 99.5  # per cent of the reference samples, for each measure of strangeness
 
 
@@ -44,22 +45,22 @@ class Examples:
         }
 
 
-def strangeness(outside: Array, placed: Mapping[str, Placed]) -> Array:
-    """(n, 2): how far samples lie outside the families' directions, and how far out within them."""
-    radii = np.log([each.radius for each in placed.values()]).mean(0)
-    return np.column_stack([np.log(outside).mean(1), radii]).astype(np.float32)
-
-
 def _by_amount(amounts: Array) -> Array:
     """Terms from which the usual strangeness of that much writing is predicted: less is more erratic."""
+    amounts = np.minimum(amounts, SETTLED_AMOUNT)
     return np.column_stack([np.ones(len(amounts)), np.log(amounts), amounts**-0.5]).astype(np.float32)
+
+
+def _excess(residuals: Array) -> Array:
+    """(n, 2): outside the families' directions, and within them."""
+    return np.column_stack([residuals[:, 0], residuals[:, 1:].mean(1)])
 
 
 @dataclass(frozen=True)
 class Range:
-    """How strange one script's samples get."""
+    """How strange one script's samples get, by the measures of `Reference.strangeness`."""
 
-    usual: Array  # (terms, 2)
+    usual: Array  # (terms, measures)
     limit: Array  # (2,): the greatest excess over the usual that is accepted
 
     @classmethod
@@ -67,11 +68,16 @@ class Range:
         terms = _by_amount(amounts)
         ridge = np.diag([0, 0.1, 0.1])  # for a population whose samples are all of about one length
         usual = np.linalg.solve(terms.T @ terms + ridge, terms.T @ measures).astype(np.float32)
-        return cls(usual, np.percentile(measures - terms @ usual, FEWEST_IN_RANGE, axis=0).astype(np.float32))
+        limit = np.percentile(_excess(measures - terms @ usual), FEWEST_IN_RANGE, axis=0)
+        return cls(usual, limit.astype(np.float32))
+
+    def radii(self, amounts: Array) -> Array:
+        """(families, n): the usual radius of so much writing."""
+        return np.exp(_by_amount(amounts) @ self.usual[:, 1:]).T
 
     def novelty(self, measures: Array, amounts: Array) -> Array:
         """Over 1 for a sample that is unlike the population."""
-        return ((measures - _by_amount(amounts) @ self.usual) / self.limit).max(1)
+        return (_excess(measures - _by_amount(amounts) @ self.usual) / self.limit).max(1)
 
 
 @dataclass(frozen=True)
@@ -84,15 +90,23 @@ class Reference:
     def writers(self, script: int) -> int:
         return int(np.sum(next(iter(self.populations.values())).scripts == script))
 
-    def place(self, rows: Rows, script: int) -> dict[str, Placed]:
-        for family, population in self.populations.items():
-            if (family, script) not in self._spaces:
-                self._spaces[family, script] = population.space(self.designs[family], script)
-        return {family: self._spaces[family, script].place(rows[family]) for family in self.populations}
+    def _space(self, family: str, script: int) -> Space:
+        if (family, script) not in self._spaces:
+            self._spaces[family, script] = self.populations[family].space(self.designs[family], script)
+        return self._spaces[family, script]
+
+    def place(self, rows: Rows, amounts: Array, script: int) -> dict[str, Placed]:
+        usual = zip(self.populations, self.ranges[script].radii(amounts), strict=True)
+        return {family: self._space(family, script).place(rows[family], radii) for family, radii in usual}
+
+    def strangeness(self, rows: Rows, outside: Array, script: int) -> Array:
+        """For each sample, logs: of how far it lies outside the families' directions, then of each radius."""
+        radii = [self._space(family, script).radii(rows[family]) for family in self.populations]
+        return np.column_stack([np.log(outside).mean(1), *np.log(radii)]).astype(np.float32)
 
     def novelty(self, features: Features, script: int) -> float:
-        placed = self.place({family: features[family][:1] for family in self.populations}, script)
-        measures = strangeness(features["outside"][None], placed)
+        rows = {family: features[family][:1] for family in self.populations}
+        measures = self.strangeness(rows, features["outside"][None], script)
         return float(self.ranges[script].novelty(measures, features["amount"][None])[0])
 
     def as_arrays(self) -> dict[str, NDArray[np.generic]]:

@@ -50,20 +50,34 @@ class Basis:
 
 
 @dataclass(frozen=True)
+class Design:
+    dimensions: int  # kept by PCA
+    shrinkage: float  # added to the within-writer covariance, as a share of its mean variance
+    ceiling: float  # no direction keeps more between-writer variance than this
+    credited: float  # of the usual squared radius; what two samples share beyond it is not taken for a habit
+    by_cohort: bool = False
+
+
+@dataclass(frozen=True)
 class Placed:
-    """Unit embeddings, with how they score against their nearest neighbours in the cohort."""
+    """Samples in a space. Each array has a row for each."""
 
     rows: Array
-    radius: Array  # their lengths before they were scaled, over the usual one in the cohort
-    usual: Array
+    oddity: Array  # how much of the squared radius is beyond what is credited
+    usual: Array  # the mean cosine with the nearest writers of the cohort
     spread: Array
 
     def against(self, other: "Placed") -> Array:
-        """Scores for every pair of rows (adaptive symmetric normalisation).
+        """For every pair of rows, the cosine that is left when their common oddity is taken away.
 
-        Two writers who are alike only in the way that many are get no credit for it.
+        Whatever is foreign to the population, such as its script, schooling or scanner, moves all the samples
+        that have it the same way, and far. It would pass for a habit that they share. Taking it away can
+        remove likeness, but never makes a difference.
         """
-        cosines: Array = self.rows @ other.rows.T
+        products = self.rows @ other.rows.T
+        shared = np.minimum(np.minimum(self.oddity[:, None], other.oddity), np.maximum(products, 0))
+        ours, theirs = np.square(self.rows).sum(1)[:, None], np.square(other.rows).sum(1)
+        cosines: Array = (products - shared) / np.sqrt((ours - shared) * (theirs - shared))
         return (
             (cosines - self.usual[:, None]) / self.spread[:, None] + (cosines - other.usual) / other.spread
         ) * np.float32(0.5)
@@ -71,28 +85,28 @@ class Placed:
 
 @dataclass(frozen=True)
 class Space:
-    """One family's space for one script, in which a writer's own variation is equally wide every way."""
+    """One family's space for one script, in which a writer's own variation is equally wide every way.
 
+    The script's writers are the cohort. Their mean is the origin, and their median radius is 1.
+    """
+
+    design: Design
     mean: Array
     axes: Array
     cohort: Array
-    radius: float
 
-    def place(self, reduced: Array) -> Placed:
-        """Projects (n, dimensions) rows, scales them to unit length, and scores them against the cohort."""
-        embeddings = (reduced - self.mean) @ self.axes
-        rows = unit(embeddings)
+    def radii(self, reduced: Array) -> Array:
+        return np.linalg.norm((reduced - self.mean) @ self.axes, axis=1)
+
+    def place(self, reduced: Array, usual_radii: Array) -> Placed:
+        """Projects (n, dimensions) rows. `usual_radii` are the population's, with as much writing as each."""
+        rows = (reduced - self.mean) @ self.axes
+        oddity = np.maximum(np.square(rows).sum(1) - np.float32(self.design.credited) * usual_radii**2, 0)
+        if not self.design.by_cohort:
+            return Placed(rows, oddity, np.zeros_like(oddity), np.ones_like(oddity))
         count = min(NEIGHBOURS, len(self.cohort))
-        nearest = np.partition(rows @ self.cohort.T, -count)[:, -count:]
-        radius = np.linalg.norm(embeddings, axis=1) / np.float32(self.radius)
-        return Placed(rows, radius, nearest.mean(1), nearest.std(1))
-
-
-@dataclass(frozen=True)
-class Design:
-    dimensions: int  # kept by PCA
-    shrinkage: float  # added to the within-writer covariance, as a share of its mean variance
-    ceiling: float  # no direction keeps more between-writer variance than this
+        nearest = np.partition(unit(rows) @ self.cohort.T, -count)[:, -count:]
+        return Placed(rows, oddity, nearest.mean(1), nearest.std(1))
 
 
 @dataclass(frozen=True)
@@ -131,4 +145,4 @@ class Population:
         axes = (axes @ directions / np.sqrt(1 + np.maximum(variances, 0) / design.ceiling)).astype(np.float32)
         own = self.centres[self.scripts == script]
         cohort = (own - own.mean(0)) @ axes
-        return Space(own.mean(0), axes, unit(cohort), float(np.median(np.linalg.norm(cohort, axis=1))))
+        return Space(design, own.mean(0), axes / np.median(np.linalg.norm(cohort, axis=1)), unit(cohort))

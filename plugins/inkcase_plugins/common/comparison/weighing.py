@@ -92,7 +92,8 @@ class Weigher:
             }
             if len(self._sides) > MOST_KEPT:
                 self._sides.clear()
-            self._sides[key] = Side(tuple(kept), script, self.reference.place(rows, script), sum(amounts))
+            placed = self.reference.place(rows, np.array([sum(amounts)], np.float32), script)
+            self._sides[key] = Side(tuple(kept), script, placed, sum(amounts))
         return self._sides[key]
 
     def fused(self, scores: Mapping[str, ArrayLike]) -> Floats:
@@ -119,6 +120,6 @@ class Weigher:
 
     def llrs(self, first: tuple[Rows, Array], second: tuple[Rows, Array], script: int) -> Floats:
         """The uncapped log10 LR of every row of one against every row of the other. Each has its amounts."""
-        ours, theirs = (self.reference.place(rows, script) for rows, _ in (first, second))
+        ours, theirs = (self.reference.place(*each, script) for each in (first, second))
         scores = self.fused({family: placed.against(theirs[family]) for family, placed in ours.items()})
         return self.calibration.llrs(scores, joint_amount(first[1][:, None], second[1]))[1]

@@ -44,9 +44,9 @@ class WordAnd(Hybrid):
         "sift": "SIFT keypoints",
     }
     designs = {  # noqa: RUF012
-        "cnn": Design(160, 1.0, np.inf),
-        "autoencoder": Design(100, 1.0, np.inf),
-        "gsc": Design(120, 1.0, np.inf),
+        "cnn": Design(160, 1.0, np.inf, 1.0, True),
+        "autoencoder": Design(100, 1.0, np.inf, 1.0, True),
+        "gsc": Design(120, 1.0, np.inf, 1.0, True),
     }
     method = (
         "Writer comparison of the word “and”\n"
