@@ -55,8 +55,8 @@ def text_protocols(samples: Sequence[Measured]) -> list[Protocol]:
     return [
         Protocol("line, page", lines, pages),
         Protocol("page, page", pages, pages),
-        Protocol("spoiled, page", spoiled[::2], pages),
-        Protocol("spoiled, spoiled", spoiled[::2], spoiled[1::2]),
+        Protocol("spoiled, page", spoiled[::4], pages),
+        Protocol("spoiled, spoiled", spoiled[::4], spoiled[1::2]),
         Protocol("page, pages", pages, _all_but_one(samples, "page")),
         Protocol("line, line", lines[::2], lines[1::4]),
         Protocol("words, page", words, pages),

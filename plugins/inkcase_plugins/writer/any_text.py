@@ -25,7 +25,11 @@ class AnyText(Hybrid):
     style_letters = 12
     extractors = any_text_features.MODELS
     families = {"patch": "Patch network (learned)", "hinge": "Contour hinge", "vlad": "RootSIFT and VLAD"}  # noqa: RUF012
-    designs = dict.fromkeys(families, Design(200, 0.05, 4, 1.05))
+    designs = {  # noqa: RUF012
+        "patch": Design(400, shrinkage=0.05, ceiling=2, credited=1.05),
+        "hinge": Design(200, shrinkage=0.05, ceiling=2, credited=1.05),
+        "vlad": Design(400, shrinkage=0.05, ceiling=2, credited=1.05),
+    }
     method = (
         "Writer comparison of any text\n"
         "A neural network surveys the page. It follows the path of the pen through ruling, print and the "

@@ -19,7 +19,7 @@ LONGEST_RUN = 6  # lines, of a run in the middle of a page
 MOST_HANDS = 4  # on one page
 # Lines are another hand's if their log10 LR against the rest is under this. Lines of one page are more alike
 # than two documents are. Set so that about one in a hundred of the calibration writers' pages is split.
-SPLIT = -0.5
+SPLIT = 0.0
 # Samples are joined above these log10 LRs, by letters. A side of a comparison is expected to be by one hand,
 # and a bundle by many.
 JOIN_IN_A_SIDE = ((15, 100), (-1.5, -0.3))

@@ -11,11 +11,15 @@ from inkcase_plugins.common.comparison.weighing import Weigher
 from inkcase_plugins.common.survey.kinds import RUNNING, TITLES, Kind
 from inkcase_plugins.common.survey.suitability import OVERRULE
 
-# The survey's chance that a sample needs to count as being in a script, by letters. Set so that under one in
-# a hundred of the calibration writers' samples falls short: a word or two says little of its script.
-PLAUSIBLE = ((6, 60), (0.08, 0.5))
-MOST_DOUBT = 0.33  # of the survey's about the strokes; the calibration writers' errors rise steeply past it
-LEAST_VARIATION = 0.08  # see `repetition.variation`; about one in a thousand calibration samples has less
+# The survey's chances that a sample needs to be taken as in a script, by letters: a word or two says little.
+# Under one in a hundred of the calibration writers' pages falls short of each.
+LEAST_OWN = ((6, 60), (0.05, 0.3))
+LEAST_WITH_KIN = ((6, 60), (0.25, 0.7))  # a script that it never met gets middling chances of several
+# How much of which chances counts for a script. Latin and Greek share letters, and both have capitals.
+_ALPHABETIC = {Kind.LATIN: 1, Kind.GREEK: 1, Kind.CAPITALS: 0.5}
+KIN = {Kind.LATIN: _ALPHABETIC, Kind.GREEK: _ALPHABETIC, Kind.ARABIC: {Kind.ARABIC: 1.0}}
+MOST_DOUBT = ((6, 60), (0.38, 0.3))  # of the survey's about the strokes; clean scans stay under it
+LEAST_VARIATION = 0.1  # see `repetition.variation`; the calibration writers' pages all have more
 FONT = f"its letters repeat exactly, like those of a font. {OVERRULE}"
 UNCLEAR = (
     "its strokes are too blurred, broken or faint to follow; scan the original at 300 dpi in grey or colour"
@@ -31,15 +35,19 @@ def likeliest(features: Features) -> Kind:
 
 
 def plausible(features: Features) -> set[Kind]:
-    least = np.interp(float(features["amount"]), *PLAUSIBLE)
-    return {kind for kind, chance in zip(RUNNING, features["scripts"], strict=True) if chance >= least}
+    chances, amount = dict(zip(RUNNING, features["scripts"], strict=True)), float(features["amount"])
+    found = {kind for kind, chance in chances.items() if chance >= np.interp(amount, *LEAST_OWN)}
+    for script, kin in KIN.items():
+        if sum(share * chances[kind] for kind, share in kin.items()) < np.interp(amount, *LEAST_WITH_KIN):
+            found.discard(script)
+    return found
 
 
 def flaw(features: Features) -> str:
     """Why a sample is of no use with any reference population; empty if it has no such flaw."""
     if features.get("variation", 1) < LEAST_VARIATION and not features.get("overruled"):
         return FONT
-    return UNCLEAR if features["doubt"] > MOST_DOUBT else ""
+    return UNCLEAR if features["doubt"] > np.interp(features["amount"], *MOST_DOUBT) else ""
 
 
 def _not_covered(features: Features, weigher: Weigher) -> str:

@@ -13,7 +13,9 @@ from inkcase_plugins.common.comparison.spaces import Array, Design, Placed, Popu
 
 Rows = dict[str, Array]  # each family's reduced vectors, shaped (n, dimensions)
 SETTLED_AMOUNT = 400  # letters; more writing than this is no less erratic
-FEWEST_IN_RANGE = 99.5  # per cent of the reference samples, for each measure of strangeness
+# Strangeness runs in writers, and a few hundred do not show how far real ones go. So the limit lies beyond them.
+MARGIN = 1.8
+FEWEST_IN_RANGE = 99.5  # per cent of the longer reference samples, for each measure of strangeness
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,9 @@ class Range:
         terms = _by_amount(amounts)
         ridge = np.diag([0, 0.1, 0.1])  # for a population whose samples are all of about one length
         usual = np.linalg.solve(terms.T @ terms + ridge, terms.T @ measures).astype(np.float32)
-        limit = np.percentile(_excess(measures - terms @ usual), FEWEST_IN_RANGE, axis=0)
-        return cls(usual, limit.astype(np.float32))
+        longer = amounts >= np.median(amounts)  # in these, no noise hides how far real writers stray
+        limit = np.percentile(_excess(measures - terms @ usual)[longer], FEWEST_IN_RANGE, axis=0)
+        return cls(usual, MARGIN * limit.astype(np.float32))
 
     def radii(self, amounts: Array) -> Array:
         """(families, n): the usual radius of so much writing."""

@@ -14,6 +14,7 @@ from inkcase.sdk import Sample, box
 from inkcase_plugins.common.survey.framing import Framed, frame
 from inkcase_plugins.common.survey.kinds import RUNNING, WRITTEN, Kind
 from inkcase_plugins.common.survey.network import CELL
+from inkcase_plugins.common.survey.repetition import variation
 
 PEN_CELL = 2 * CELL  # a cell's side in pixels of the pen's map
 STROKE = 96  # of 255: where the chance of a stroke is higher, there is one
@@ -21,6 +22,10 @@ PEN_WIDTH = 3.0  # of the strokes in the pen's map
 NEAR, FAR = (1.5, 0.5), (5.0, 1.0)  # how far cells vote on a kind and on a script, in cells across and down
 PLAINLY_ANOTHER_SCRIPT = 0.1  # the chance of the sample's main script, under which a piece is not in it
 PRINT_PER_LETTER = 55  # pixels of the view
+# Strokes that look like a font's get a second opinion if there are this many letters, with hardly any typeface
+# beside them, and the network's mean chance of print is under SURE_OF_FONT.
+FEWEST_IN_DOUBT, MOST_TYPEFACE, SURE_OF_FONT = 25, 0.1, 0.8
+HANDS_VARIATION = 0.16  # see `repetition.variation`: unseen fonts have under 0.1, and neat hands over 0.2
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,34 @@ def _voted(kinds: NDArray[np.float32], strokes: Trace, reach: tuple[float, float
     return votes / (votes.sum(1, keepdims=True) + 1e-12)
 
 
+def _sorted(
+    framed: Framed, strokes: Trace, written: NDArray[np.float32], overruled: NDArray[np.bool_]
+) -> Surveyed:
+    """Gives each piece its kind, from every cell's chances of the kinds in WRITTEN."""
+    written = written / (written.sum(-1, keepdims=True) + 1e-12)
+    near = _voted(written, strokes, NEAR)[strokes.piece]
+    running = overruled | (near[:, RUNNING].sum(1) > 0.5)
+    chances = written[_cells(strokes.path)]
+    script = Kind(chances[running][:, RUNNING].sum(0).argmax())
+    scripts = _voted(np.ascontiguousarray(written[..., RUNNING]), strokes, FAR)[strokes.piece]
+    own = np.where(overruled | (scripts[:, script] > PLAINLY_ANOTHER_SCRIPT), script, scripts.argmax(1))
+    kinds = np.where(running, own, len(RUNNING) + near[:, len(RUNNING) :].argmax(1))
+    return Surveyed(framed, strokes, chances, kinds, overruled, script)
+
+
+def _is_a_neat_hand(found: Surveyed) -> bool:
+    """Whether the strokes that were taken for a font vary too much to be one. The network sees too little at
+    a time to tell."""
+    assert found.strokes
+    font = found.kinds == Kind.PRINT
+    letters = found.strokes.amount * font.mean()
+    if letters < FEWEST_IN_DOUBT or found.printed_letters > MOST_TYPEFACE * letters:
+        return False
+    if found.chances[:, Kind.PRINT].mean() > SURE_OF_FONT:
+        return False
+    return HANDS_VARIATION < variation(found.sized(font).standard()[0]) < 1
+
+
 def survey(sample: Sample) -> Surveyed:
     framed = frame(sample.gray)
     maps = framed.maps
@@ -78,14 +111,10 @@ def survey(sample: Sample) -> Surveyed:
     if not strokes:
         nothing = np.empty((0, len(WRITTEN)), np.float32)
         return Surveyed(framed, None, nothing, np.empty(0, np.intp), np.empty(0, bool), Kind.LATIN)
-    written = maps.kinds[..., WRITTEN] / (maps.kinds[..., WRITTEN].sum(-1, keepdims=True) + 1e-12)
-    near = _voted(written, strokes, NEAR)[strokes.piece]
     x, y = strokes.path.astype(np.intp).T
-    overruled = marked[y, x] > 0
-    running = overruled | (near[:, RUNNING].sum(1) > 0.5)
-    chances = written[_cells(strokes.path)]
-    script = Kind(chances[running][:, RUNNING].sum(0).argmax())
-    scripts = _voted(np.ascontiguousarray(written[..., RUNNING]), strokes, FAR)[strokes.piece]
-    own = np.where(overruled | (scripts[:, script] > PLAINLY_ANOTHER_SCRIPT), script, scripts.argmax(1))
-    kinds = np.where(running, own, len(RUNNING) + near[:, len(RUNNING) :].argmax(1))
-    return Surveyed(framed, replace(strokes, size=SIZE), chances, kinds, overruled, script)
+    strokes, overruled = replace(strokes, size=SIZE), marked[y, x] > 0
+    written = maps.kinds[..., WRITTEN]
+    found = _sorted(framed, strokes, written, overruled)
+    if _is_a_neat_hand(found):
+        found = _sorted(framed, strokes, written * (np.array(WRITTEN) != Kind.PRINT), overruled)
+    return found

@@ -11,7 +11,7 @@ from inkcase.ink import Mask
 
 MOST_PIXELS = 600_000  # of the drawing, from its middle
 FEWEST_PLACES, MOST_PLACES, MOST_MATCHES = 20, 600, 60
-LEAST_DENSITY = 80  # of 255, at a place
+LEAST_DENSITY, LEAST_INK = 80, 35  # of 255: at a place, and over its patch. Any two bare strokes match
 # How far patches reach from their centres, in pixels of a standard drawing. A letter is about 20 wide.
 TO_PAIR, TO_MATCH, SHIFT = 18, 22, 2
 CLOSEST_SHARE = 0.3  # of the matches, which are taken to show letters that recur
@@ -21,7 +21,8 @@ def _places(soft: Mask) -> NDArray[np.intp]:
     """The rows and columns of knots and tight curves, which recur at the same places of a letter."""
     density = cv2.GaussianBlur(soft.astype(np.float32), (15, 15), 3.0)
     peaks = (density == cv2.dilate(density, np.ones((11, 11), np.uint8))) & (density > LEAST_DENSITY)
-    return np.argwhere(peaks)[:MOST_PLACES]
+    ink = cv2.blur(soft, (2 * TO_MATCH + 1,) * 2)
+    return np.argwhere(peaks & (ink >= LEAST_INK))[:MOST_PLACES]
 
 
 def _patch(soft: Mask, place: NDArray[np.intp], reach: int) -> Mask:

@@ -44,9 +44,9 @@ class WordAnd(Hybrid):
         "sift": "SIFT keypoints",
     }
     designs = {  # noqa: RUF012
-        "cnn": Design(160, 1.0, np.inf, 1.0, True),
-        "autoencoder": Design(100, 1.0, np.inf, 1.0, True),
-        "gsc": Design(120, 1.0, np.inf, 1.0, True),
+        "cnn": Design(160, shrinkage=2, ceiling=np.inf, credited=1.3, by_cohort=True),
+        "autoencoder": Design(100, shrinkage=2, ceiling=np.inf, credited=1.3, by_cohort=True),
+        "gsc": Design(120, shrinkage=2, ceiling=np.inf, credited=1.3, by_cohort=True),
     }
     method = (
         "Writer comparison of the word “and”\n"
