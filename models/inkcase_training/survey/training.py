@@ -10,9 +10,9 @@ from inkcase_training.common import fitting, parallel, specimens
 from inkcase_training.common.muon import Muon
 from inkcase_training.survey import networks, sheets, sources
 
-STEPS = 16_000
-BATCH = 64
-FRESH = 16  # new sheets for each batch; the rest are recent ones again, since composing is the slow part
+STEPS = 5_800
+BATCH = 24
+FRESH = 10  # new sheets for each batch; the rest are recent ones again, since composing is the slow part
 RECENT = 6_000
 
 

@@ -18,10 +18,10 @@ from inkcase_training.common.muon import Muon
 from inkcase_training.common.noise import Rng, pick
 from inkcase_training.writer import conditions, networks
 
-STEPS = 16_000
-BATCH = 384
+STEPS = 6_800
+BATCH = 192
 PATCH = (64, 128)  # at half the standard size
-VERSIONS = 7  # of each document; the first is as it was scanned
+VERSIONS = 3  # of each document; the first is as it was scanned
 CLEAN_SHARE = 0.35
 LEAST_KEPT = 0.6  # of a page's strokes; a version in which the survey finds fewer is not learned from
 SHARES = {

@@ -22,7 +22,7 @@ MOST_HANDS = 4  # on one page
 SPLIT = 0.0
 # Samples are joined above these log10 LRs, by letters. A side of a comparison is expected to be by one hand,
 # and a bundle by many.
-JOIN_IN_A_SIDE = ((15, 100), (-1.5, -0.3))
+JOIN_IN_A_SIDE = ((15, 100), (-1.3, 0.2))
 JOIN_IN_A_BUNDLE = ((15, 100), (-0.5, 0.8))
 NEVER = -1e6
 JOIN_ALWAYS = ((0,), (NEVER,))

@@ -18,7 +18,10 @@ LEAST_WITH_KIN = ((6, 60), (0.25, 0.7))  # a script that it never met gets middl
 # How much of which chances counts for a script. Latin and Greek share letters, and both have capitals.
 _ALPHABETIC = {Kind.LATIN: 1, Kind.GREEK: 1, Kind.CAPITALS: 0.5}
 KIN = {Kind.LATIN: _ALPHABETIC, Kind.GREEK: _ALPHABETIC, Kind.ARABIC: {Kind.ARABIC: 1.0}}
-MOST_DOUBT = ((6, 60), (0.38, 0.3))  # of the survey's about the strokes; clean scans stay under it
+# The survey's doubt about the strokes, by letters, past which the calibration writers' true pairs fail. The
+# middle of a broad pen's stroke is less sure with no harm done, so that is allowed more.
+MOST_DOUBT = ((6, 60), (0.4, 0.33))
+BROAD_PEN, MORE_FOR_BROAD_PEN = 0.55, 0.09  # the stroke's width in sizes, and the doubt that is added
 LEAST_VARIATION = 0.1  # see `repetition.variation`; the calibration writers' pages all have more
 FONT = f"its letters repeat exactly, like those of a font. {OVERRULE}"
 UNCLEAR = (
@@ -47,7 +50,10 @@ def flaw(features: Features) -> str:
     """Why a sample is of no use with any reference population; empty if it has no such flaw."""
     if features.get("variation", 1) < LEAST_VARIATION and not features.get("overruled"):
         return FONT
-    return UNCLEAR if features["doubt"] > np.interp(features["amount"], *MOST_DOUBT) else ""
+    most = np.interp(features["amount"], *MOST_DOUBT) + MORE_FOR_BROAD_PEN * (
+        features.get("boldness", 0) > BROAD_PEN
+    )
+    return UNCLEAR if features["doubt"] > most else ""
 
 
 def _not_covered(features: Features, weigher: Weigher) -> str:

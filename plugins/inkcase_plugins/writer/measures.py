@@ -52,12 +52,13 @@ def _letters_per_piece(writing: Trace) -> float:
 def common_facts(sample: Sample, found: Handwriting, matrix: NDArray[np.float64], words: Words) -> Features:
     """What both comparers keep of a sample. `matrix` leads to its standard drawing, which has `words`."""
     writing, surveyed = found.writing, found.surveyed
-    pen = pen_width(sample.gray, writing) if sample.page.dpi else np.nan
+    pen = pen_width(sample.gray, writing)
     other_letters = surveyed.printed_letters + writing.amount * np.mean(surveyed.kinds != surveyed.script)
     return {
         "amount": np.array(writing.amount),
         "scripts": found.scripts,
         "doubt": np.array(found.doubt),
+        "boldness": np.array(pen / writing.scale / writing.size),
         "set_aside": np.array(other_letters / (other_letters + writing.amount)),
         "overruled": np.array(surveyed.overruled[found.chosen].any()),
         "turned": np.array(surveyed.framed.turns > 0),

@@ -5,13 +5,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from inkcase.sdk import Described, Page, Region, Sample, Task, Unsuitable, calibration
 from inkcase.sdk.serialization import to_json_value
 from inkcase_plugins.common.survey.kinds import RUNNING, Kind
 from tests.support import samples
 from tests.support.comparing import compare, described
-from tests.support.samples import FIRST, SECOND, page, word
+from tests.support.samples import FIRST, page, word
 
 
 @pytest.fixture(scope="module")
@@ -41,14 +42,26 @@ def test_a_script_without_a_reference_population_is_declined(text, pages, script
 
 def test_two_scripts_are_not_compared(text, pages, monkeypatch):
     monkeypatch.setattr(text.shipped, "is_novel", lambda sample, script: False)
-    with pytest.raises(Unsuitable, match="questioned writing is Greek handwriting and the known .* Latin"):
+    with pytest.raises(Unsuitable, match=r"questioned writing is Greek handwriting and the known .* Latin"):
         text.compare([in_script(pages[0], Kind.GREEK)], pages[1:], {}, False)
 
 
-def test_writing_unlike_the_population_is_declined_though_its_script_is_known(text):
-    squashed = [cv2.resize(page(hand, 0), None, fx=0.45, fy=1.3) for hand in (FIRST, SECOND)]
+@pytest.mark.parametrize("keys", [("outside",), ("patch", "hinge", "vlad")])
+def test_writing_far_from_the_population_is_declined_though_its_script_is_known(text, pages, keys):
+    features = pages[0].features | {key: 3 * pages[0].features[key] for key in keys}
+    strange = Described("strange", features | {"id": np.array(len(keys))})
     with pytest.raises(Unsuitable, match="unlike the reference population"):
-        text.compare(*([in_script(each, Kind.LATIN)] for each in described(text, squashed)), {}, False)
+        text.compare([strange], pages[1:], {}, False)
+
+
+def test_a_word_in_a_broad_pen_or_dithered_is_taken_by_its_path(words):
+    plain = word(FIRST, 0)
+    broad, dithered = (
+        cv2.erode(plain, np.ones((7, 7))),
+        np.uint8(255) * np.array(Image.fromarray(plain).convert("1")),
+    )
+    inks = [each.features["word"].mean() for each in described(words, [plain, broad, dithered])]
+    assert inks[1:] == pytest.approx([inks[0]] * 2, rel=0.25)
 
 
 def test_letters_that_repeat_exactly_are_declined_until_the_examiner_overrules(text):

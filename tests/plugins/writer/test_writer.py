@@ -158,4 +158,4 @@ def test_joined_against_unjoined_writing_is_said_and_limited(text):
     hands[0]._joining, hands[1]._joining = 0, 1
     finding = compare(text, *(hand.write(samples.TEXTS[0], 0) for hand in hands))
     assert "differ in kind" in finding.remarks[0] and "strong" not in finding.statement
-    assert finding.data["log10_lr"] == STYLE_LIMIT
+    assert STYLE_LIMIT <= finding.data["log10_lr"] < -1

@@ -13,7 +13,7 @@ from inkcase_plugins.common.comparison.spaces import Array, Design, Placed, Popu
 
 Rows = dict[str, Array]  # each family's reduced vectors, shaped (n, dimensions)
 SETTLED_AMOUNT = 400  # letters; more writing than this is no less erratic
-# Strangeness runs in writers, and a few hundred do not show how far real ones go. So the limit lies beyond them.
+# Strangeness runs in writers, and a few hundred do not show how far real ones go. The limit lies beyond.
 MARGIN = 1.8
 FEWEST_IN_RANGE = 99.5  # per cent of the longer reference samples, for each measure of strangeness
 

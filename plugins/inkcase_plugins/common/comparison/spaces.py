@@ -55,7 +55,7 @@ class Design:
     shrinkage: float  # added to the within-writer covariance, as a share of its mean variance
     ceiling: float  # no direction keeps more between-writer variance than this
     credited: float  # of the usual squared radius; what two samples share beyond it is not taken for a habit
-    by_cohort: bool = False
+    by_cohort: bool = False  # whether cosines are set against those of the most similar writers
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ class Placed:
 
     rows: Array
     oddity: Array  # how much of the squared radius is beyond what is credited
-    usual: Array  # the mean cosine with the nearest writers of the cohort
-    spread: Array
+    usual: Array  # the mean of its cosines with the nearest writers of the cohort; 0 unless `by_cohort`
+    spread: Array  # their standard deviation; 1 unless `by_cohort`
 
     def against(self, other: "Placed") -> Array:
         """For every pair of rows, the cosine that is left when their common oddity is taken away.

@@ -22,8 +22,8 @@ PEN_WIDTH = 3.0  # of the strokes in the pen's map
 NEAR, FAR = (1.5, 0.5), (5.0, 1.0)  # how far cells vote on a kind and on a script, in cells across and down
 PLAINLY_ANOTHER_SCRIPT = 0.1  # the chance of the sample's main script, under which a piece is not in it
 PRINT_PER_LETTER = 55  # pixels of the view
-# Strokes that look like a font's get a second opinion if there are this many letters, with hardly any typeface
-# beside them, and the network's mean chance of print is under SURE_OF_FONT.
+# Strokes that look like a font's get a second opinion if there are this many letters, with hardly any
+# typeface beside them, and the network's mean chance of print is under SURE_OF_FONT.
 FEWEST_IN_DOUBT, MOST_TYPEFACE, SURE_OF_FONT = 25, 0.1, 0.8
 HANDS_VARIATION = 0.16  # see `repetition.variation`: unseen fonts have under 0.1, and neat hands over 0.2
 
