@@ -43,9 +43,10 @@ def test_pairs_keep_their_order_and_one_bad_file_stops_nothing(inkcase, scans):
         "questioned,known\nq.png,same.png\nq.png,lost.png\nq.png,q.png\nq.png,other.png|same.png\n"
     )
     found = objects(inkcase("compare", "--pairs", listing, "--json", status=1))
-    assert [each["status"] for each in found] == ["ok", "error", "unsuitable", "ok"]
+    assert [each["status"] for each in found] == ["ok", "error", "unsuitable", "unsuitable"]
     assert "lost.png" in found[1]["message"] and found[2]["log10_lr"] is None
     assert found[3]["known"] == "other.png|same.png"
+    assert [part["log10_lr"] > 0 for part in found[3]["parts"]] == [False, True]
     assert (
         objects(inkcase("compare", scans["q"], scans["same"], "--json"))[0]["log10_lr"]
         == found[0]["log10_lr"]
