@@ -12,7 +12,7 @@ from inkcase_plugins.common.survey.kinds import RUNNING, TITLES, Kind
 from inkcase_plugins.common.survey.suitability import OVERRULE
 
 # The survey's chances that a sample needs to be taken as in a script, by letters: a word or two says little.
-# Under one in a hundred of the calibration writers' pages falls short of each.
+# About one in a hundred, or fewer, of the calibration writers' pages falls short of each.
 LEAST_OWN = ((6, 60), (0.05, 0.3))
 LEAST_WITH_KIN = ((6, 60), (0.25, 0.7))  # a script that it never met gets middling chances of several
 # How much of which chances counts for a script. Latin and Greek share letters, and both have capitals.
