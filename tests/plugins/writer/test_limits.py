@@ -1,5 +1,6 @@
 """What the comparer declines, and what the examiner and a laboratory can do about it."""
 
+import zipfile
 from dataclasses import replace
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from inkcase.imaging.decode.document import Document
 from inkcase.sdk import Described, Page, Region, Sample, Task, Unsuitable, calibration
 from inkcase.sdk.serialization import to_json_value
 from inkcase_plugins.common.survey.kinds import RUNNING, Kind
@@ -77,6 +79,13 @@ def test_the_survey_sets_print_aside_and_uses_the_handwriting(text):
     survey = text.survey(Sample(Page(np.vstack([letterhead, page(FIRST, 0)]))), Task())
     tops = {(area.kind, area.used): min(y for _, y in area.corners) for area in reversed(survey.areas)}
     assert not survey.refusal and tops["print", False] < len(letterhead) < tops["Latin handwriting", True]
+
+
+@pytest.mark.parametrize("name", ["hku85f00.tif", "sfp41a00-page5_1.tif"])
+def test_an_engraved_letterhead_is_not_compared_as_handwriting(text, data, name):
+    with zipfile.ZipFile(data / "documents" / "tobacco800.zip") as letters:
+        letter = Sample(Document(letters.read(name), name).page(1))
+    assert "printed or typed" in text.survey(letter, Task()).refusal
 
 
 def invented_writers(text, model, count):

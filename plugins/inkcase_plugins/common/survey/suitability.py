@@ -17,6 +17,8 @@ MOST_LETTERS = 12_000
 MOST_DRAWN_PIXELS = 60_000_000
 # Amid much else, a little "handwriting" is more likely a mistake of the survey's.
 FEWEST_AMID_STROKES, LEAST_SHARE_OF_STROKES, FEWEST_AMID_PRINT = 25, 0.25, 6
+# On a typed page, an engraved letterhead passes partly for handwriting, and partly for a signature.
+FEWEST_ON_TYPED_PAGE, LEAST_SHARE_ON_TYPED_PAGE = 70, 0.7
 BLANK = "it is blank, or has only specks, ruling or a picture"
 COARSE = "the scan is too coarse for the size of its marks; scan it at 300 dpi"
 OVERRULE = "If there is handwriting, mark it as such"
@@ -84,7 +86,8 @@ def handwriting(found: Surveyed) -> Handwriting:
     if letters.sum() < 0.5:
         raise Unsuitable(BLANK)
     amid_strokes = share < LEAST_SHARE_OF_STROKES or (share < 0.5 and own < FEWEST_AMID_STROKES)
-    amid_print = own < min(FEWEST_AMID_PRINT, letters[Kind.PRINT])
+    fewest = FEWEST_ON_TYPED_PAGE if share < LEAST_SHARE_ON_TYPED_PAGE else FEWEST_AMID_PRINT
+    amid_print = own < min(fewest, letters[Kind.PRINT])
     if (amid_strokes or amid_print) and not found.overruled.any():
         raise Unsuitable(NOT_HANDWRITING[max(NOT_HANDWRITING, key=lambda kind: letters[kind])])
     if own < FEWEST_LETTERS:
